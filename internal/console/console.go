@@ -105,7 +105,7 @@ func (c *Console) discover() error {
 	if err != nil || settings.ProjectsRoot == "" {
 		return err
 	}
-	return c.registry.Discover(settings.ProjectsRoot, nil)
+	return c.registry.Discover(settings.ProjectsRoot)
 }
 
 // Problem says what is wrong with the files that all projects share, if anything.

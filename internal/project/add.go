@@ -18,8 +18,6 @@ const maxProjects = 10_000
 type AddOptions struct {
 	Slug        string // by default, from the folder's name
 	AllowNested bool   // the folder may lie inside a project, or hold one
-	// Bound reports whether a slug has a binding or a vault. If nil, the files are read.
-	Bound func(slug string) bool
 }
 
 // Add registers a folder. A refusal matches ErrExists, ErrNested or ErrRefused;
@@ -32,12 +30,9 @@ func (r *Registry) Add(folder string, o AddOptions) (Project, error) {
 	if err := r.checkRoot(root); err != nil {
 		return Project{}, err
 	}
-	if o.Bound == nil {
-		o.Bound = r.readBound()
-	}
 	var p Project
 	err = r.update(func(doc *document, known *roster) (err error) {
-		if p, err = r.add(doc, known, root, o); err == nil {
+		if p, err = r.add(doc, known, root, o, r.readBound()); err == nil {
 			doc.forgetReused(known)
 		}
 		return err
@@ -45,7 +40,7 @@ func (r *Registry) Add(folder string, o AddOptions) (Project, error) {
 	return p, err
 }
 
-func (r *Registry) add(doc *document, known *roster, root string, o AddOptions) (Project, error) {
+func (r *Registry) add(doc *document, known *roster, root string, o AddOptions, bound func(string) bool) (Project, error) {
 	if p, exists := known.byRoot[root]; exists {
 		return p, refuse(ErrExists, "%q is already the project %s", root, p.Slug)
 	}
@@ -61,10 +56,10 @@ func (r *Registry) add(doc *document, known *roster, root string, o AddOptions) 
 	p := Project{Root: root}
 	var err error
 	if o.Slug != "" {
-		p.Slug, err = known.chosenSlug(o.Slug, root, o.Bound)
+		p.Slug, err = known.chosenSlug(o.Slug, root, bound)
 	} else {
-		p.Slug = known.defaultSlug(root, o.Bound)
-		err = r.adoptBinding(known, p, o.Bound)
+		p.Slug = known.defaultSlug(root, bound)
+		err = r.adoptBinding(known, p, bound)
 	}
 	if err != nil {
 		return Project{}, err
@@ -139,8 +134,8 @@ func (r *Registry) adoptBinding(known *roster, p Project, bound func(string) boo
 	return err
 }
 
-// readBound is the default for AddOptions.Bound. While the bindings cannot be
-// read every slug that was removed may be bound, and no other is taken to be.
+// readBound gives a test of whether a slug has a binding or a vault. While the bindings
+// cannot be read every slug that was removed may be bound, and no other is taken to be.
 func (r *Registry) readBound() func(string) bool {
 	read := sync.OnceValues(binding.Open(r.dir).All)
 	return func(slug string) bool {

@@ -14,8 +14,8 @@ import (
 // Discover registers the subfolders of projectsRoot that are new, so that their
 // slugs stay the same from then on. It passes over hidden folders, those that the
 // user removed, and those that Add would refuse. With nothing new, it neither
-// locks nor writes. An empty projectsRoot is no error, and bound may be nil.
-func (r *Registry) Discover(projectsRoot string, bound func(slug string) bool) error {
+// locks nor writes. An empty projectsRoot is no error.
+func (r *Registry) Discover(projectsRoot string) error {
 	if projectsRoot == "" {
 		return nil
 	}
@@ -30,15 +30,13 @@ func (r *Registry) Discover(projectsRoot string, bound func(slug string) bool) e
 	if len(roots) == 0 {
 		return nil
 	}
-	if bound == nil {
-		bound = r.readBound()
-	}
+	bound := r.readBound()
 	return r.update(func(doc *document, known *roster) error {
 		for _, root := range roots {
 			if known.hasSeen(root) {
 				continue
 			}
-			if _, err := r.add(doc, known, root, AddOptions{Bound: bound}); err != nil && !errors.Is(err, ErrNested) {
+			if _, err := r.add(doc, known, root, AddOptions{}, bound); err != nil && !errors.Is(err, ErrNested) {
 				return err
 			}
 		}

@@ -116,10 +116,10 @@ func TestBindingsStayWithTheirFolders(t *testing.T) {
 func TestDiscoverAddsOnlyWhatIsNew(t *testing.T) {
 	r := setUp(t, "code/my app", "code/my-app", "code/.hidden", "code/gone", "code/outer/inner")
 	add(t, r, "~/code/outer/inner", AddOptions{}, "inner", nil)
-	must(t, r.Discover("~/code", nil))
+	must(t, r.Discover("~/code"))
 	must(t, r.Remove("gone"))
 	// With the lock taken, only a call that needs none can succeed.
-	must(t, statefile.WithLock(r.file.Path, func() error { return r.Discover("~/code", nil) }))
+	must(t, statefile.WithLock(r.file.Path, func() error { return r.Discover("~/code") }))
 	projects, _ := r.List()
 	got := strings.ReplaceAll(fmt.Sprint(projects), ExpandHome("~/code/"), "")
 	if got != "[{inner outer/inner} {my-app my-app} {my-app-2 my app}]" {
@@ -134,7 +134,8 @@ func TestFrozenSampleIsRead(t *testing.T) {
 	if p, err := r.Get("tartarus"); p.Root != "/absent/code/tartarus" {
 		t.Errorf("got %v, %v", p, err)
 	}
-	add(t, r, "~/app", AddOptions{Bound: func(slug string) bool { return slug == "app" }}, "app-2", nil)
+	must(t, binding.Open(r.dir).Set("app", sessionID))
+	add(t, r, "~/app", AddOptions{}, "app-2", nil)
 }
 
 func TestUnusableRegistryIsNeverOverwritten(t *testing.T) {
@@ -176,9 +177,9 @@ func BenchmarkPollOf500Projects(b *testing.B) {
 		folders = append(folders, fmt.Sprint("code/p", n))
 	}
 	r := setUp(b, folders...)
-	must(b, r.Discover("~/code", nil))
+	must(b, r.Discover("~/code"))
 	for b.Loop() {
 		_, err := r.List()
-		must(b, errors.Join(err, r.Discover("~/code", nil)))
+		must(b, errors.Join(err, r.Discover("~/code")))
 	}
 }
