@@ -12,9 +12,12 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"log"
+	"maps"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,34 +39,48 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// builtRecoil has the race detector if the tests do. Its page is a placeholder,
-// so that these tests need no npm; the browser's tests use the real one.
-var builtRecoil = sync.OnceValues(func() (string, error) {
-	page, overlay := filepath.Join(scratch, "index.html"), filepath.Join(scratch, "overlay.json")
-	for path, text := range map[string]string{
-		page:    "<!doctype html><title>Recoil</title>",
-		overlay: fmt.Sprintf(`{"Replace": {"../web/dist/index.html": %q}}`, page),
-	} {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			return "", err
-		}
-	}
-	flags := []string{"-tags=bundled", "-overlay=" + overlay}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		flags = append(flags, "-race")
-	}
-	return buildRecoil("bundled", flags...)
-})
+var builtRecoil = sync.OnceValues(func() (string, error) { return buildRecoil("plain", nil) })
 
-func buildRecoil(variant string, flags ...string) (string, error) {
+// buildRecoil builds the checkout as if some files, named from its top, had other text.
+// The binary has the race detector if the tests do. Its page is a placeholder,
+// so that these tests need no npm; the browser's tests use the real one.
+func buildRecoil(variant string, texts map[string]string) (string, error) {
 	// go test keeps a result until something that the test looked at changes.
 	for _, sources := range []string{"../cmd", "../internal"} {
 		_ = filepath.WalkDir(sources, func(string, fs.DirEntry, error) error { return nil })
 	}
-	binary := filepath.Join(scratch, variant, "recoil")
-	build := exec.Command("go", slices.Concat([]string{"build", "-o", binary}, flags, []string{"../cmd/recoil"})...)
+	folder := filepath.Join(scratch, variant)
+	all := map[string]string{"web/dist/index.html": "<!doctype html><title>Recoil</title>"}
+	maps.Copy(all, texts)
+	overlay, err := writeOverlay(folder, all)
+	if err != nil {
+		return "", err
+	}
+	info, _ := debug.ReadBuildInfo()
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	binary := filepath.Join(folder, "recoil")
+	build := exec.Command("go", "build", "-o", binary, "-tags=bundled", "-overlay="+overlay, fmt.Sprint("-race=", race), "../cmd/recoil")
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	return binary, nil
+}
+
+func writeOverlay(folder string, texts map[string]string) (path string, err error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	replace := map[string]string{}
+	for name, text := range texts {
+		replace["../"+name] = filepath.Join(folder, url.PathEscape(name))
+		if err := os.WriteFile(replace["../"+name], []byte(text), 0o600); err != nil {
+			return "", err
+		}
+	}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(folder, "overlay.json")
+	return path, os.WriteFile(path, overlay, 0o600)
 }

@@ -42,10 +42,13 @@ func newBareMachine(t *testing.T) *machine {
 func newMachineWith(t *testing.T, claude string) *machine {
 	t.Helper()
 	t.Parallel()
-	m := &machine{Sandbox: sandbox.NewWith(t, claude), t: t}
-	var err error
-	m.binary, err = builtRecoil()
+	binary, err := builtRecoil()
 	must(t, err)
+	return machineIn(t, sandbox.NewWith(t, claude), binary)
+}
+
+func machineIn(t *testing.T, box *sandbox.Sandbox, binary string) *machine {
+	m := &machine{Sandbox: box, t: t, binary: binary}
 	m.Env["GORACE"] = "atexit_sleep_ms=0 log_path=" + filepath.Join(m.Dir, "race")
 	t.Cleanup(m.report)
 	return m

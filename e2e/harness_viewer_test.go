@@ -209,6 +209,16 @@ func (v *viewer) Stall() (resume func()) {
 // Drop loses the connection without a goodbye.
 func (v *viewer) Drop() { _ = v.conn.CloseNow() }
 
+// HasEnded reports whether the connection is closed.
+func (v *viewer) HasEnded() bool {
+	select {
+	case <-v.ended:
+		return true
+	default:
+		return false
+	}
+}
+
 // Closed waits for the connection to end, and gives the close code, or -1 if there was none.
 func (v *viewer) Closed() websocket.StatusCode {
 	v.t.Helper()

@@ -16,10 +16,17 @@ func Skip(t testing.TB, reason string) {
 		t.Fatalf("%s, and %s forbids skipping; run make setup", reason, AllVariable)
 	}
 	reason += "; make test installs it and skips nothing"
+	Announce(t, reason)
+	t.SkipNow()
+}
+
+// Announce says what a test leaves out, also without -v.
+func Announce(t testing.TB, omission string) {
+	t.Helper()
+	t.Log(omission)
 	if !testing.Verbose() {
-		announce(fmt.Sprintf("skip\t%s: %s\n", t.Name(), reason))
+		announce(fmt.Sprintf("skip\t%s: %s\n", t.Name(), omission))
 	}
-	t.Skip(reason)
 }
 
 // announce reaches the user although go test discards the output of a package

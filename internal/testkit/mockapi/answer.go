@@ -46,6 +46,7 @@ func answerTo(request Request) answer {
 	prompt := request.Prompt
 	has := func(word string) bool { return strings.Contains(prompt, word) }
 	touch := tool("Bash", object{"command": "touch made-by-mock.txt", "description": "Create a file"})
+	echo := fmt.Sprintf("ECHO: %.*s", maxEcho, prompt)
 	switch {
 	case prompt == "":
 		return say(ToolDone)
@@ -62,6 +63,8 @@ func answerTo(request Request) answer {
 		return answer{blocks: []block{text(longAnswer())}, pace: 80 * time.Millisecond}
 	case has("HOLD"):
 		return answer{blocks: []block{text(BeforeHold + "\n\n" + AfterHold)}, holdAt: AfterHold}
+	case has("PAUSE"):
+		return answer{blocks: []block{text(BeforeHold + "\n\n" + echo)}, holdAt: echo}
 	case has("MULTI"):
 		return send(block{Type: "thinking", Thinking: "Let me think.", Signature: "bW9jaw=="}, text("I will run it."), touch)
 	case has("BASH"):
@@ -78,7 +81,7 @@ func answerTo(request Request) answer {
 	case has("FAIL"):
 		return answer{failure: "mock failure"}
 	default:
-		return say(fmt.Sprintf("ECHO: %.*s", maxEcho, prompt))
+		return say(echo)
 	}
 }
 

@@ -6,6 +6,7 @@
 //	LONG           a long answer in Markdown, ending in "END OF ANSWER"
 //	SLOW           the same at a reader's pace, for people; tests use HOLD
 //	HOLD           "BEFORE THE HOLD", then nothing until a release, then "AFTER THE HOLD"
+//	PAUSE          "BEFORE THE HOLD", then nothing until a release, then the echo
 //	BASH           the Bash tool with `touch made-by-mock.txt`, which needs permission
 //	MULTI          thinking, text and that tool use in one message
 //	RUN:<command>  the Bash tool with the rest of the prompt

@@ -1,0 +1,187 @@
+//go:build linux
+
+package e2e
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/recoil-console/recoil/internal/testkit"
+	"github.com/recoil-console/recoil/internal/testkit/sandbox"
+)
+
+// fault is one kind of harm, to the victim or to the whole machine.
+type fault struct {
+	name string
+	// inject reports whether there was anything to harm.
+	inject func(*campaign) bool
+	// disks is how many of the round's own disks it needs.
+	disks int
+}
+
+var allFaults = []fault{
+	{name: "kill the server", inject: (*campaign).killServer},
+	{name: "kill the keeper", inject: func(c *campaign) bool { return c.kill("keeper") }},
+	{name: "kill claude", inject: func(c *campaign) bool { return c.kill("claude") }},
+	{name: "delete the transcripts", inject: func(c *campaign) bool { return c.hitTranscripts(os.Remove) }},
+	{name: "truncate the transcripts", inject: func(c *campaign) bool {
+		share := max(0, c.dice.Float64()*1.2-0.2) // One in six is emptied.
+		return c.hitTranscripts(func(path string) error {
+			return os.Truncate(path, int64(share*float64(len(readFile(c.t, path)))))
+		})
+	}},
+	{name: "corrupt chat-sessions.json", inject: func(c *campaign) bool { return c.corrupt(c.Path(bindingsFile)) }},
+	{name: "corrupt projects.json", inject: (*campaign).corruptRegistry},
+	{name: "corrupt run.json", inject: func(c *campaign) bool { return c.corrupt(c.Path("state/projects/" + c.victim.Slug + "/run.json")) }},
+	{name: "corrupt another file in state/", inject: (*campaign).corruptState},
+	{name: "remove run/", inject: func(c *campaign) bool { return c.remove("run") }},
+	{name: "remove cache/", inject: func(c *campaign) bool { return c.remove("cache") }},
+	{name: "fill Recoil's disk", disks: 1, inject: func(c *campaign) bool { return c.fill(c.disks[:1]) }},
+	{name: "fill Recoil's disk and Claude's", disks: 2, inject: func(c *campaign) bool {
+		c.transcriptHit = true
+		return c.fill(c.disks)
+	}},
+}
+
+func (c *campaign) killServer() bool {
+	if c.server == nil {
+		return false
+	}
+	c.KillServer()
+	for _, s := range c.subjects {
+		if s.viewer != nil {
+			s.viewer.Closed()
+		}
+		c.dismiss(s)
+	}
+	return true
+}
+
+func (c *campaign) kill(role string) bool {
+	if role == "claude" && len(c.killed) == 0 {
+		c.awaitProcess(role, c.victim) // During a start, it is yet to come.
+	}
+	keepers, targets := c.pidsOf("keeper", c.victim), c.pidsOf(role, c.victim)
+	if len(targets) == 0 || syscall.Kill(targets[0], syscall.SIGKILL) != nil {
+		return false
+	}
+	c.killed = append(append(c.killed, keepers...), targets[0])
+	c.disconnect(c.victim)
+	return true
+}
+
+// awaitKilled keeps the next open from joining the run that was killed.
+func (c *campaign) awaitKilled() {
+	testkit.Eventually(c.t, "the killed run's keeper to end", func() bool {
+		return !slices.ContainsFunc(c.census(), func(r resident) bool { return slices.Contains(c.killed, r.PID) })
+	})
+}
+
+// hitTranscripts harms Claude's own files of all the victim's conversations.
+func (c *campaign) hitTranscripts(harm func(path string) error) (landed bool) {
+	c.transcriptHit, c.mayLoseBlank = true, true
+	c.readRequests()
+	for id, path := range c.transcripts() {
+		if owner := c.ledger.owners[id]; owner == c.victim || owner == nil && strings.Contains(readFile(c.t, path), `"cwd":"`+c.victim.Root+`"`) {
+			must(c.t, harm(path))
+			landed = true
+		}
+	}
+	return landed
+}
+
+// corrupt damages a file in place, in one of the ways that crashes and editors do.
+func (c *campaign) corrupt(path string) bool {
+	damage := pick(c.dice, []func(string) string{
+		func(string) string { return "" },
+		func(text string) string { return text[:len(text)/2] },
+		func(text string) string { return strings.Repeat("\x00", len(text)) },
+		func(text string) string { return strings.Replace(text, ":", "\xff", 1) },
+	})
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	must(c.t, err)
+	defer file.Close()
+	whole, _ := os.ReadFile(path)
+	damaged := damage(string(whole))
+	// Writing before cutting needs no room, and leaves none on a full disk.
+	_, err = file.WriteString(damaged)
+	return errors.Join(err, file.Truncate(int64(len(damaged)))) == nil && damaged != string(whole)
+}
+
+// corruptRegistry lasts, because Recoil leaves that file for the user to correct.
+func (c *campaign) corruptRegistry() bool {
+	path := c.Path("projects.json")
+	whole := readFile(c.t, path)
+	landed := c.corrupt(path)
+	damaged := readFile(c.t, path)
+	c.afterRoomIsMade(func() {
+		wantText(c.t, "the console's problem", c.Notices(), "projects.json is damaged")
+		want(c.t, "the damaged projects.json", readFile(c.t, path), damaged)
+		writeFile(c.t, path+".corrected", whole)
+		must(c.t, os.Rename(path+".corrected", path))
+	})
+	return landed
+}
+
+func (c *campaign) afterRoomIsMade(repair func()) { c.repairs = slices.Insert(c.repairs, 0, repair) }
+
+func (c *campaign) corruptState() bool {
+	own := "projects/" + c.victim.Slug + "/"
+	name := pick(c.dice, []string{
+		"chat-sessions.last-good.json", "notices.json", "conversations/" + c.victim.current + ".json",
+		own + "conversations.json", own + "session-starts.jsonl", own + "claude-settings.json",
+	})
+	c.note("(" + name + ")")
+	c.mayLoseBlank = c.mayLoseBlank || name == own+"conversations.json"
+	return c.corrupt(c.Path("state/" + name))
+}
+
+func (c *campaign) remove(folder string) bool {
+	_, err := os.Stat(c.Path(folder))
+	// Recoil may be writing in it.
+	testkit.Eventually(c.t, folder+"/ to go", func() bool { return os.RemoveAll(c.Path(folder)) == nil })
+	return err == nil
+}
+
+// disk is the folder at which a small tmpfs of the round's own is mounted.
+type disk string
+
+func mountDisk(t *testing.T, box *sandbox.Sandbox, folder string) disk {
+	path, settings := filepath.Join(box.Home, folder), readFile(t, box.Settings())
+	must(t, os.MkdirAll(path, 0o700))
+	must(t, unix.Mount("none", path, "tmpfs", 0, "size=96m,mode=700"))
+	t.Cleanup(func() { must(t, errors.Join(box.KillAll(), unix.Unmount(path, unix.MNT_DETACH))) })
+	writeFile(t, box.Settings(), settings) // The mount may have hidden them.
+	return disk(path)
+}
+
+// fill takes every free block.
+func (c *campaign) fill(disks []disk) (landed bool) {
+	for _, d := range disks {
+		filler, err := os.CreateTemp(string(d), "filler")
+		must(c.t, err)
+		c.repairs = append(c.repairs, func() { must(c.t, errors.Join(filler.Close(), os.Remove(filler.Name()))) })
+		var size int64
+		for chunk := int64(16 << 20); chunk > 0; {
+			if err := unix.Fallocate(int(filler.Fd()), 0, size, chunk); errors.Is(err, unix.ENOSPC) {
+				chunk /= 4
+			} else if !errors.Is(err, unix.EINTR) {
+				must(c.t, err)
+				size += chunk
+			}
+		}
+		landed = landed || size > 0
+	}
+	return landed
+}

@@ -1,0 +1,120 @@
+//go:build linux
+
+// The chaos_ files are the fault campaign that docs/reliability.md describes.
+// This one splits it into rounds, and runs each in a process of its own.
+
+package e2e
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/recoil-console/recoil/internal/testkit"
+)
+
+var (
+	chaosSeed   = flag.Uint64("chaos.seed", 1, "the seed of the fault campaign's first round")
+	chaosFaults = flag.Int("chaos.faults", len(allFaults), "how many faults the campaign injects")
+)
+
+const (
+	// faultsPerRound keeps the repeat of a failure short.
+	faultsPerRound = 50
+	// roundVariable tells the test binary that it is to play a round.
+	roundVariable = "RECOIL_CHAOS_ROUND"
+)
+
+// round is a part of the campaign that has its own machine.
+type round struct {
+	Seed   uint64
+	Faults int
+	Binary string
+	// CanMount says that the round has a mount namespace of its own.
+	CanMount  bool
+	TallyFile string
+}
+
+// tally counts what happened, by name.
+type tally map[string]int
+
+func TestChaos(t *testing.T) {
+	if order := os.Getenv(roundVariable); order != "" {
+		newCampaign(t, decode[round](t, order)).play()
+		return
+	}
+	testkit.Claude(t)
+	t.Parallel()
+	binary := buildForChaos(t, "chaos", map[string]string{})
+	var mu sync.Mutex
+	total := tally{}
+	t.Cleanup(func() {
+		for _, name := range slices.Sorted(maps.Keys(total)) {
+			t.Logf("%5d %s", total[name], name)
+		}
+	})
+	for seed, left := *chaosSeed, *chaosFaults; left > 0; seed, left = seed+1, left-faultsPerRound {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			t.Parallel()
+			counts, output, err := round{Seed: seed, Faults: min(left, faultsPerRound), Binary: binary}.run(t)
+			if err != nil {
+				t.Fatalf("%v\n%s", err, output)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			for name, count := range counts {
+				total[name] += count
+			}
+		})
+	}
+}
+
+// buildForChaos builds a recoil that lists its goroutines on request.
+func buildForChaos(t *testing.T, variant string, texts map[string]string) string {
+	texts["cmd/recoil/goroutines.go"] = readFile(t, "testdata/chaos/goroutines.go")
+	binary, err := buildRecoil(variant, texts)
+	must(t, err)
+	return binary
+}
+
+func (r round) run(t *testing.T) (counts tally, output string, err error) {
+	r.CanMount, r.TallyFile = isolation() != nil, filepath.Join(t.TempDir(), "tally.json")
+	if !r.CanMount {
+		testkit.Announce(t, "the disk is never filled, because unshare cannot give this user a tmpfs")
+	}
+	order, err := json.Marshal(r)
+	must(t, err)
+	self, err := os.Executable()
+	must(t, err)
+	args := slices.Concat(isolation(), []string{self, "-test.run=^TestChaos$"})
+	command := exec.Command(args[0], args[1:]...)
+	command.Env = append(os.Environ(), roundVariable+"="+string(order))
+	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	printed, err := command.CombinedOutput()
+	if err == nil {
+		counts = decode[tally](t, readFile(t, r.TallyFile))
+	}
+	return counts, string(printed), err
+}
+
+// isolation gives the start of a command line that has its own mounts and
+// processes, so that none of either can outlast it. It is nil where that is not allowed.
+var isolation = sync.OnceValue(func() []string {
+	for _, user := range [][]string{nil, {"--map-root-user"}} {
+		// The shell stays, as the first process, to reap orphans.
+		args := slices.Concat([]string{"unshare"}, user,
+			[]string{"--mount", "--pid", "--kill-child", "--mount-proc", "sh", "-c", `"$@"; exit`, "sh"})
+		if exec.Command(args[0], slices.Concat(args[1:], []string{"mount", "-t", "tmpfs", "none", scratch})...).Run() == nil {
+			return args
+		}
+	}
+	return nil
+})
