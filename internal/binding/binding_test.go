@@ -77,10 +77,10 @@ func TestFilesAsOthersSaveThemGiveTheSameBindings(t *testing.T) {
 }
 
 func TestWritesKeepUnknownFieldsAndOrder(t *testing.T) {
-	s := storeWith(t, `{"big":12345678901234567890,"sessions":{"z":[7],"Cafe\u0301":{"note":"<é>","session_id":"`+sampleID+`"},"a":null}}`)
+	s := storeWith(t, `{"big":12345678901234567890,"sessions":{"z\udce9":[7],"Cafe\u0301":{"note":"<é>","session_id":"`+sampleID+`"},"a":null}}`)
 	must(t, s.Set("Caf\u00e9", otherID))
 	stamp := all(t, s)["Caf\u00e9"].CreatedAt.Format(time.RFC3339)
-	want := `{"schema_version":1,"big":12345678901234567890,"sessions":{"z":[7],"Cafe` + "\u0301" + `":{"note":"<é>","session_id":"` +
+	want := `{"schema_version":1,"big":12345678901234567890,"sessions":{"z\udce9":[7],"Cafe\u0301":{"note":"<é>","session_id":"` +
 		otherID + `","created_at":"` + stamp + `","last_used_at":"` + stamp + `"},"a":null}}`
 	if got := strings.Join(strings.Fields(read(t, s.dir.Bindings())), ""); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

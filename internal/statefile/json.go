@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const versionField = "schema_version"
@@ -136,16 +138,31 @@ func Parse(path string, data []byte, version int) (Object, error) {
 // Format gives the content for the file at path: the version first, and indented for people.
 func Format(path string, object Object, version int) ([]byte, error) {
 	rest := slices.DeleteFunc(slices.Clone(object), func(m Member) bool { return m.Name == versionField })
-	whole := append(Object{{versionField, json.RawMessage(strconv.Itoa(version))}}, rest...)
+	whole := append(Object{{Name: versionField, Value: json.RawMessage(strconv.Itoa(version))}}, rest...).JSON()
+	tooLarge := fmt.Errorf("%s would be %w; remove what is no longer needed from it", path, ErrTooLarge)
+	if nestsTooDeeply(whole) {
+		return nil, tooLarge
+	}
 	var text bytes.Buffer
-	if err := json.Indent(&text, whole.JSON(), "", "  "); err != nil {
+	if err := json.Indent(&text, whole, "", "  "); err != nil {
 		return nil, fmt.Errorf("cannot encode %s: %w", path, err)
 	}
 	text.WriteByte('\n')
 	if text.Len() > MaxSize {
-		return nil, fmt.Errorf("%s would be %w; remove what is no longer needed from it", path, ErrTooLarge)
+		return nil, tooLarge
 	}
 	return text.Bytes(), nil
+}
+
+// nestsTooDeeply reports whether the indentation alone would be over the limit. It grows with the square of the depth.
+func nestsTooDeeply(text []byte) bool {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for spaces := 0; spaces <= MaxSize; spaces += decoder.StackDepth() - 1 {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Damaged makes the error for a file that cannot be understood.

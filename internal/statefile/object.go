@@ -8,13 +8,15 @@ import (
 )
 
 // Object is a JSON object that keeps what a map or a struct would lose: the order
-// of its members, repeated names, and the exact text of values.
+// of its members, repeated names, and the exact text of names and values.
 type Object []Member
 
 // Member is one name and value of an Object.
 type Member struct {
 	Name  string
 	Value json.RawMessage
+	// spelling is Name as it was read. It may hold half a surrogate pair, which a string cannot.
+	spelling json.RawMessage
 }
 
 // Get gives the value of the last member with that name, as Python and jq do, or nil.
@@ -35,7 +37,7 @@ func (o *Object) Set(name string, value json.RawMessage) {
 			return
 		}
 	}
-	*o = append(*o, Member{name, value})
+	*o = append(*o, Member{Name: name, Value: value})
 }
 
 // Repeated gives a name that more than one member has.
@@ -58,11 +60,12 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 	}
 	*o = nil
 	for decoder.More() {
+		from := decoder.InputOffset()
 		name, err := decoder.Token()
 		if err != nil {
 			return err
 		}
-		var member Member
+		member := Member{spelling: bytes.Clone(bytes.TrimLeft(data[from:decoder.InputOffset()], ", \t\r\n"))}
 		member.Name, _ = name.(string)
 		if err := decoder.Decode(&member.Value); err != nil {
 			return err
@@ -79,8 +82,10 @@ func (o Object) JSON() json.RawMessage {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = append(append(text, Quote(member.Name)...), ':')
-		text = append(text, member.Value...)
+		if member.spelling == nil {
+			member.spelling = Quote(member.Name)
+		}
+		text = append(append(append(text, member.spelling...), ':'), member.Value...)
 	}
 	return append(text, '}')
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -135,5 +136,17 @@ func TestSetAsideNeverOverwrites(t *testing.T) {
 		if content(aside) != text || content(path) != "" {
 			t.Errorf("%s was lost or not moved", text)
 		}
+	}
+}
+
+func TestDeepNestingIsRefusedBeforeItIsIndented(t *testing.T) {
+	const depth = 8000 // Indented, it would take 128 MB.
+	deep := Object{{Name: "deep", Value: []byte(strings.Repeat("[", depth) + strings.Repeat("]", depth))}}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Format("file", deep, 1)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, ErrTooLarge) || used > MaxSize {
+		t.Errorf("got %v, with %d bytes allocated", err, used)
 	}
 }
