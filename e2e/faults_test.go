@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -80,4 +81,56 @@ func TestStopWorksWithADamagedRegistry(t *testing.T) {
 
 	m.Recoil("stop", "--all")
 	want(t, "the programs", len(m.Running("cat")), 0)
+}
+
+func TestKilledKeeperIsBuriedWithoutItsRecord(t *testing.T) {
+	m := newMachine(t)
+	m.Env["RECOIL_CLAUDE"] = m.Script("with-a-tool", fmt.Sprintf(`(trap '' HUP; exec sleep 600) & exec '%s' "$@"`, testkit.Claude(t)))
+	p := m.Add("tartarus")
+	v := p.Open()
+	v.Chat("old words")
+	tool, lock := m.Running("sleep")[0], m.LockBindings() // The keeper cannot save the move.
+	v.Clear()
+	id := v.Chat("new words").SessionID
+	must(t, syscall.Kill(m.Keepers()[0], syscall.SIGKILL))
+	must(t, lock.Close())
+	writeFile(t, m.Path("state/projects/tartarus/run.json"), "{")
+	p.Becomes("failed")
+
+	want(t, "the session", p.Open().Chat("more words").SessionID, id)
+	want(t, "whether the old run's tool is left", slices.Contains(m.Running("sleep"), tool), false)
+}
+
+func TestLostRecordOfAnOrderlyEndLeavesAnEditAlone(t *testing.T) {
+	m := newMachine(t)
+	p := m.Add("tartarus")
+	v := p.Open()
+	old := v.Chat("old words").SessionID
+	v.Clear()
+	v.Chat("new words")
+	v.Submit("/exit")
+	p.Ends("stopped", "exited")
+	p.Bind(old)
+	must(t, os.Remove(m.Path("state/projects/tartarus/run.json")))
+
+	p.Open().Remembers("old words")
+}
+
+func TestDamagedRegistryCostsARunningProjectNothing(t *testing.T) {
+	m := newMachine(t)
+	p := m.Add("tartarus")
+	term := p.Attach(usualSize)
+	term.Ready()
+	old := term.Chat("old words").SessionID
+	registry := readFile(t, m.Path("projects.json"))
+	writeFile(t, m.Path("projects.json"), "{")
+	term.Chat("more words")
+	p.Kept(old, "ECHO: more words")
+	term.Clear()
+	id := term.Chat("new words").SessionID
+	p.Kept(id, "ECHO: new words")
+	m.Refuses([]string{"stop", p.Slug}, "cannot save", "projects.json")
+	writeFile(t, m.Path("projects.json"), registry)
+
+	p.Open().Remembers("new words")
 }

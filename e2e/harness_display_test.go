@@ -92,6 +92,16 @@ func (d *display) Remembers(prompts ...string) (context string) {
 	return context
 }
 
+// Clear submits /clear after a chat, and waits until the screen shows the new conversation.
+func (d *display) Clear() {
+	d.t.Helper()
+	d.Sees("ECHO: ")
+	d.Submit("/clear")
+	if !testkit.Poll(func() bool { return !strings.Contains(d.Text(), "ECHO: ") }) {
+		d.t.Fatalf("/clear did nothing:\n%s", d.Text())
+	}
+}
+
 // Hold starts an answer that stops halfway until Release.
 func (d *display) Hold() {
 	d.t.Helper()

@@ -1,12 +1,16 @@
 package keeper
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/recoil-console/recoil/internal/binding"
 	"github.com/recoil-console/recoil/internal/catalog"
 	"github.com/recoil-console/recoil/internal/claude"
 	"github.com/recoil-console/recoil/internal/home"
 	"github.com/recoil-console/recoil/internal/proc"
+	"github.com/recoil-console/recoil/internal/project"
 	"github.com/recoil-console/recoil/internal/run"
 	"github.com/recoil-console/recoil/internal/statefile"
 	"github.com/recoil-console/recoil/internal/thread"
@@ -15,36 +19,60 @@ import (
 // Bury finishes the work of a keeper that died: it ends what is left of its
 // claude, and follows a change of conversation that the keeper missed. Called
 // on a keeper that hangs, it ends that too, as a keeper carries its run's mark.
+// After a failure the run's record must stay, for the next try.
 func Bury(dir home.Dir, slug string) error {
 	record, err := run.File(dir, slug).Read()
-	if statefile.Unreadable(err) {
-		return nil // The next write sets it aside.
+	if statefile.Unreadable(err) || err == nil && record.State == "" {
+		record, err = presumedRecord(dir, slug), nil
 	}
 	if err != nil || !record.State.Live() && record.Unsaved == "" {
 		return err
 	}
-	// Without its settings a shelf still serves for this.
-	shelf, _ := catalog.OpenShelf(dir, slug)
-	latest := record.Unsaved
+	shelf, shelfErr := catalog.OpenShelf(dir, slug)
+	hookLog, latest := claude.NewHookLog(dir.State(slug)), record.Unsaved
 	if record.State.Live() {
 		// The sessions file outlasts only a claude that was killed, so it is read first.
-		if session, ok := shelf.Files.Session(record.Claude.Head.PID, record.Started); ok {
-			latest = session.ID
-		}
+		session, _ := shelf.Files.Session(record.Claude.Head.PID, record.Started)
 		if record.Boot == proc.Boot() {
 			if err := record.Claude.End(); err != nil {
 				return err
 			}
 		}
-		if ids := claude.NewHookLog(dir.State(slug)).Next(); len(ids) > 0 {
-			latest = ids[len(ids)-1]
-		}
+		latest = lastConversation(record.SessionID, session.ID, hookLog.Next())
 	}
-	if shelf.Slug == "" {
-		return nil
+	switch {
+	case latest == record.SessionID || errors.Is(shelfErr, project.ErrUnknown):
+	case shelf.Slug == "": // Without its settings, a shelf still serves for this.
+		err = shelfErr
+	default:
+		err = thread.CatchUp(shelf, record.SessionID, latest)
 	}
-	if err := thread.CatchUp(shelf, record.SessionID, latest); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot save that the project is now in the conversation %s: %w", latest, err)
 	}
+	_ = hookLog.Clear() // There is none before the first run.
 	return nil
+}
+
+// presumedRecord stands in for one that is lost, as if the run were still live.
+// A run that ended in order has left no process, and an empty hook log.
+func presumedRecord(dir home.Dir, slug string) run.Record {
+	entries, _ := binding.Open(dir).All() // A start reports what keeps this from working.
+	return run.Record{
+		Status: run.Status{State: run.Starting, SessionID: entries[slug].SessionID},
+		Boot:   proc.Boot(),
+		Claude: proc.FamilyWith(home.Variable+"="+string(dir), project.Variable+"="+slug),
+	}
+}
+
+// lastConversation weighs the id that was saved against the sessions file's and
+// the hook's. Either may lag, as on a full disk, and must not lead back to an earlier one.
+func lastConversation(saved, filed string, logged []string) string {
+	switch {
+	case filed != "" && filed != saved && !slices.Contains(logged, filed):
+		return filed
+	case slices.Contains(logged, saved):
+		return logged[len(logged)-1]
+	}
+	return saved
 }

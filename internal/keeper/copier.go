@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/recoil-console/recoil/internal/catalog"
+	"github.com/recoil-console/recoil/internal/config"
 	"github.com/recoil-console/recoil/internal/home"
+	"github.com/recoil-console/recoil/internal/project"
 )
 
 const (
@@ -19,18 +21,18 @@ const (
 
 // copier feeds the vault on a goroutine of its own, so that a slow or full disk never disturbs the session.
 type copier struct {
-	dir   home.Dir
-	slug  string
-	board *board
-	wake  chan struct{}
-	done  chan struct{}
+	dir     home.Dir
+	project project.Project
+	board   *board
+	wake    chan struct{}
+	done    chan struct{}
 
 	mu     sync.Mutex
 	wanted map[string]bool
 }
 
-func newCopier(dir home.Dir, slug string, b *board) *copier {
-	c := &copier{dir: dir, slug: slug, board: b, wake: make(chan struct{}, 1), done: make(chan struct{}), wanted: map[string]bool{}}
+func newCopier(dir home.Dir, p project.Project, b *board) *copier {
+	c := &copier{dir: dir, project: p, board: b, wake: make(chan struct{}, 1), done: make(chan struct{}), wanted: map[string]bool{}}
 	go c.work()
 	return c
 }
@@ -81,10 +83,11 @@ func (c *copier) work() {
 }
 
 func (c *copier) copyWanted() (firstErr error) {
-	shelf, err := catalog.OpenShelf(c.dir, c.slug) // The vault may have been turned off meanwhile.
+	settings, err := config.Load(c.dir) // The vault may have been turned off meanwhile.
 	if err != nil {
 		return err
 	}
+	shelf := catalog.ShelfOf(c.dir, settings, c.project)
 	c.mu.Lock()
 	ids := c.wanted
 	c.wanted = map[string]bool{}

@@ -64,7 +64,6 @@ func Run(ctx context.Context, dir home.Dir, slug string, share bool, started fun
 	}
 	defer lock.Release()
 
-	// If this fails, the record must stay for the next try.
 	if err := Bury(dir, slug); err != nil {
 		started(run.Failure(err))
 		return err
@@ -85,7 +84,7 @@ func (k *keeper) start(ctx context.Context) (err error) {
 	if err := k.launch(ctx); err != nil {
 		return err
 	}
-	k.copier = newCopier(k.dir, k.slug, k.board)
+	k.copier = newCopier(k.dir, k.shelf.Project, k.board)
 	k.socket, err = unixsock.Serve(k.dir.KeeperSocket(k.slug), k.routes())
 	return err
 }
@@ -107,6 +106,8 @@ func (k *keeper) keep(ctx context.Context) error {
 	if k.thread != nil && k.thread.Unsaved() {
 		k.record.SessionID, k.record.Unsaved = last.SessionID, k.thread.ID()
 		k.record.Warning = "Recoil could not save which conversation this is. The next start tries again."
+	} else {
+		_ = k.hookLog.Clear() // It holds nothing that a successor must follow.
 	}
 	k.copier.close()
 	err = errors.Join(err, k.saveRecord())

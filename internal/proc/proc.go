@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -46,6 +47,19 @@ func Identify(pid int) (ID, bool) {
 type Family struct {
 	Head ID     `json:"head"`
 	Mark string `json:"mark"`
+}
+
+// FamilyWith finds a family whose record is lost, by entries such as "A=1" that its environment has.
+func FamilyWith(entries ...string) Family {
+	for _, p := range processes() {
+		has := strings.Split(string(environment(p.PID)), "\x00")
+		if !slices.ContainsFunc(entries, func(entry string) bool { return !slices.Contains(has, entry) }) {
+			if mark := markOf(p.PID); mark != "" {
+				return Family{Mark: mark}
+			}
+		}
+	}
+	return Family{}
 }
 
 // End asks the family to end, kills what remains, and waits. The caller is spared.
