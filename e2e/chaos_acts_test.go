@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -123,14 +122,9 @@ func (c *campaign) holdAnswer() {
 	})
 }
 
-// clear returns as soon as the screen shows that the conversation is new.
 func (c *campaign) clear(s *subject) {
-	s.viewer.Sees(answerTo(""))
 	s.beforeClear = c.transcripts()
-	s.viewer.Submit("/clear")
-	if !testkit.Poll(func() bool { return !strings.Contains(s.viewer.Text(), answerTo("")) }) {
-		c.t.Fatalf("/clear did nothing:\n%s", s.viewer.Text())
-	}
+	s.viewer.Clear()
 	s.cleared = max(s.cleared, perhaps)
 }
 

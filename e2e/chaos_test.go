@@ -94,7 +94,7 @@ func (r round) run(t *testing.T) (counts tally, output string, err error) {
 	must(t, err)
 	self, err := os.Executable()
 	must(t, err)
-	args := slices.Concat(isolation(), []string{self, "-test.run=^TestChaos$"})
+	args := slices.Concat(isolation(), []string{self, "-test.run=^TestChaos$", "-test.timeout=10m"})
 	command := exec.Command(args[0], args[1:]...)
 	command.Env = append(os.Environ(), roundVariable+"="+string(order))
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}

@@ -149,8 +149,9 @@ func (v *viewer) receive() error {
 	return nil
 }
 
+// write is for short messages. Unlike writeMessage, it does not block later ones by failing.
 func (v *viewer) write(message string) error {
-	return writeMessage(context.Background(), v.conn, message)
+	return v.conn.Write(context.Background(), websocket.MessageBinary, []byte(message))
 }
 
 // writeMessage fragments a long message as a browser does, so that pongs need not wait for its end.
