@@ -52,6 +52,8 @@ type step struct {
 	transcriptHit bool
 	// mayLoseBlank excuses the loss of a conversation that has no finished turn.
 	mayLoseBlank bool
+	// bindingsHit is the copy of the bindings that was corrupted.
+	bindingsHit string
 }
 
 // subject is a project under test.
@@ -162,6 +164,7 @@ func (c *campaign) recover() {
 		c.transcriptHit = false
 	}
 	c.awaitKilled()
+	c.readTranscripts() // Before a start can change them.
 	c.note("open, prompt")
 	for _, s := range c.subjects {
 		before := s.claude

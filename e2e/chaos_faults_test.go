@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -38,7 +39,7 @@ var allFaults = []fault{
 			return os.Truncate(path, int64(share*float64(len(readFile(c.t, path)))))
 		})
 	}},
-	{name: "corrupt chat-sessions.json", inject: func(c *campaign) bool { return c.corrupt(c.Path(bindingsFile)) }},
+	{name: "corrupt chat-sessions.json", inject: func(c *campaign) bool { return c.corruptBindings(bindingsFile) }},
 	{name: "corrupt projects.json", inject: (*campaign).corruptRegistry},
 	{name: "corrupt run.json", inject: func(c *campaign) bool { return c.corrupt(c.Path("state/projects/" + c.victim.Slug + "/run.json")) }},
 	{name: "corrupt another file in state/", inject: (*campaign).corruptState},
@@ -136,15 +137,26 @@ func (c *campaign) corruptRegistry() bool {
 
 func (c *campaign) afterRoomIsMade(repair func()) { c.repairs = slices.Insert(c.repairs, 0, repair) }
 
+const lastGoodFile = "state/chat-sessions.last-good.json"
+
+// corruptBindings spares one of the two copies. Nothing could make up for the loss of both.
+func (c *campaign) corruptBindings(name string) bool {
+	c.bindingsHit = cmp.Or(c.bindingsHit, name)
+	return c.bindingsHit == name && c.corrupt(c.Path(name))
+}
+
 func (c *campaign) corruptState() bool {
-	own := "projects/" + c.victim.Slug + "/"
+	own := "state/projects/" + c.victim.Slug + "/"
 	name := pick(c.dice, []string{
-		"chat-sessions.last-good.json", "notices.json", "conversations/" + c.victim.current + ".json",
+		lastGoodFile, "state/notices.json", "state/conversations/" + c.victim.current + ".json",
 		own + "conversations.json", own + "session-starts.jsonl", own + "claude-settings.json",
 	})
 	c.note("(" + name + ")")
 	c.mayLoseBlank = c.mayLoseBlank || name == own+"conversations.json"
-	return c.corrupt(c.Path("state/" + name))
+	if name == lastGoodFile {
+		return c.corruptBindings(name)
+	}
+	return c.corrupt(c.Path(name))
 }
 
 func (c *campaign) remove(folder string) bool {

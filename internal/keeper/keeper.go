@@ -50,6 +50,8 @@ type keeper struct {
 	hookLog *claude.HookLog
 	child   *child
 	drained <-chan struct{}
+	// loading says that claude may have yet to read a transcript that was whole at the launch.
+	loading bool
 }
 
 // Run keeps the project's claude until it ends, or until ctx does, which is a

@@ -33,6 +33,7 @@ func (k *keeper) launch(ctx context.Context) error {
 	if err := k.saveRecord(); err != nil {
 		return err
 	}
+	k.loading = !k.lacksTurns()
 	if k.child, err = startChild(command); err != nil {
 		return err
 	}
@@ -46,6 +47,18 @@ func (k *keeper) launch(ctx context.Context) error {
 	k.drained = k.terminal.Show(k.child)
 	k.record.Claude.Head = k.child.id
 	return k.saveRecord()
+}
+
+// mayHaveLoadedPart reports whether the transcript lost turns while claude was starting.
+// A prompt would then fork the conversation, and leave those turns on a dead branch.
+func (k *keeper) mayHaveLoadedPart(state run.State) bool {
+	loading := k.loading
+	k.loading = loading && (state == run.Starting || state == run.Waiting)
+	return loading && k.lacksTurns()
+}
+
+func (k *keeper) lacksTurns() bool {
+	return k.shelf.Vault.Lacks(k.thread.ID(), k.shelf.Transcript(k.thread.ID()))
 }
 
 // prepare checks all else before it opens the thread, which may bind a new conversation.
