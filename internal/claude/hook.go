@@ -1,11 +1,12 @@
 package claude
 
 import (
-	"bytes"
-	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/recoil-console/recoil/internal/transcript"
 )
 
 // HookLog is the file to which claude's SessionStart hook appends its payloads.
@@ -43,21 +44,22 @@ func (h *HookLog) Next() []string {
 	if err != nil || info.Size() == h.read {
 		return nil
 	}
-	log, _ := os.ReadFile(h.path)
-	if int64(len(log)) < h.read {
-		h.read = 0
+	log, err := os.Open(h.path)
+	if err != nil {
+		return nil
 	}
+	defer log.Close()
+	h.read = min(h.read, info.Size()) // What is left of a log that was cut is old news.
 	var ids []string
-	for line := range bytes.Lines(log[h.read:]) {
+	found, _ := transcript.Scan(io.NewSectionReader(log, h.read, info.Size()-h.read), func(r transcript.Record) bool {
 		var payload struct {
 			SessionID string `json:"session_id"`
 		}
-		if json.Unmarshal(line, &payload) == nil {
+		if transcript.Decode(r.Raw, &payload) == nil {
 			ids = append(ids, payload.SessionID)
-		} else if !bytes.HasSuffix(line, []byte("\n")) {
-			break // Still being written.
 		}
-		h.read += int64(len(line))
-	}
+		return true
+	})
+	h.read += found.End
 	return ids
 }

@@ -19,13 +19,16 @@ const MaxPromptJSON = 6*MaxPrompt + 1<<10
 // ErrBadPrompt marks text that cannot be submitted.
 var ErrBadPrompt = errors.New("that cannot be sent")
 
+// ErrLongPrompt refuses text over MaxPrompt.
+var ErrLongPrompt = fmt.Errorf("%w: a prompt may have %d MB; put it in a file, and name that", ErrBadPrompt, MaxPrompt>>20)
+
 // exitWords end claude when they are a whole prompt.
 var exitWords = []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 
 // PromptKeys gives the keys that submit text as a prompt. Without raw it refuses what claude would run as a command.
 func PromptKeys(text string, raw bool) ([]byte, error) {
 	if len(text) > MaxPrompt {
-		return nil, fmt.Errorf("%w: a prompt may have %d MB; put it in a file, and name that", ErrBadPrompt, MaxPrompt>>20)
+		return nil, ErrLongPrompt
 	}
 	// JavaScript, unlike Go, takes a byte order mark for white space.
 	text = strings.TrimRight(strings.TrimLeft(plain.Text(text), "\ufeff\n"), "\n")

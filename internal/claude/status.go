@@ -12,6 +12,7 @@ import (
 	"github.com/recoil-console/recoil/internal/plain"
 	"github.com/recoil-console/recoil/internal/proc"
 	"github.com/recoil-console/recoil/internal/run"
+	"github.com/recoil-console/recoil/internal/statefile"
 )
 
 // maxDetail keeps a long command from filling the list of projects.
@@ -100,7 +101,7 @@ func (f Files) Running() map[string]int {
 
 func (f Files) readSession(name string) (session Session) {
 	if strings.HasSuffix(name, ".json") {
-		text, _ := os.ReadFile(filepath.Join(string(f), "sessions", name))
+		text, _ := statefile.Read(filepath.Join(string(f), "sessions", name))
 		_ = json.Unmarshal(text, &session) // Whatever fields can be read are of use.
 	}
 	return session

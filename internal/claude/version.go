@@ -12,6 +12,9 @@ import (
 	"golang.org/x/mod/semver"
 )
 
+// maxVersionOutput leaves room for a wrapper's greetings before the number.
+const maxVersionOutput = 64 << 10
+
 var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
 
 // Version asks the executable.
@@ -20,7 +23,9 @@ func Version(ctx context.Context, executable string) (string, error) {
 	defer cancel()
 	command := exec.CommandContext(ctx, executable, "--version")
 	command.Dir, command.WaitDelay = "/", time.Second
-	output, err := command.Output()
+	var output opening
+	command.Stdout = &output
+	err := command.Run()
 	if version := versionNumber.Find(output); err == nil && version != nil {
 		return string(version), nil
 	}
@@ -28,6 +33,14 @@ func Version(ctx context.Context, executable string) (string, error) {
 		err = fmt.Errorf("it printed %.40q", output)
 	}
 	return "", fmt.Errorf("%s --version failed: %w", executable, err)
+}
+
+// opening keeps the first maxVersionOutput bytes that are written to it.
+type opening []byte
+
+func (o *opening) Write(p []byte) (int, error) {
+	*o = append(*o, p[:min(len(p), maxVersionOutput-len(*o))]...)
+	return len(p), nil
 }
 
 // Older reports whether version a comes before b.
