@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/recoil-console/recoil/internal/home"
 	"github.com/recoil-console/recoil/internal/project"
@@ -26,6 +27,8 @@ import (
 const (
 	schemaVersion         = 1
 	defaultHibernateAfter = 4 * time.Hour
+	// maxKeys gives 500 projects ten each. The decoder's time grows with the square of their number.
+	maxKeys = 5000
 )
 
 // Config is the settings. One that is not set is empty.
@@ -106,6 +109,9 @@ func (c Config) Vault(slug string) bool {
 }
 
 func parse(data []byte) (Config, error) {
+	if keys := countKeys(data); keys > maxKeys {
+		return Config{}, fmt.Errorf("it has %d keys and tables, over the limit of %d; put what projects share under [claude]", keys, maxKeys)
+	}
 	// The version comes first, since a newer file is bound to have keys that are unknown here.
 	var head struct {
 		SchemaVersion int `toml:"schema_version"`
@@ -122,6 +128,24 @@ func parse(data []byte) (Config, error) {
 		return Config{}, explain(err)
 	}
 	return doc.config()
+}
+
+// countKeys stops at a mistake, which decoding then reports.
+func countKeys(data []byte) (keys int) {
+	var count func(*unstable.Node)
+	count = func(node *unstable.Node) {
+		if node.Kind == unstable.KeyValue || node.Kind == unstable.Table || node.Kind == unstable.ArrayTable {
+			keys++
+		}
+		for children := node.Children(); children.Next(); {
+			count(children.Node())
+		}
+	}
+	var parser unstable.Parser
+	for parser.Reset(data); parser.NextExpression(); {
+		count(parser.Expression())
+	}
+	return keys
 }
 
 func (d document) config() (c Config, err error) {

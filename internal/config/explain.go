@@ -10,14 +10,16 @@ import (
 
 // examples show the right form of each key, by its last name.
 var examples = map[string]string{
-	"schema_version": `schema_version = 1`,
-	"listen":         `listen = "127.0.0.1:7420"`,
-	"public_url":     `public_url = "https://example.com/recoil/"`,
-	"projects_root":  `projects_root = "~/code"`,
-	"claude":         `a [claude] table`,
-	"projects":       `a [projects.SLUG] table for each project`,
-	"args":           `args = ["--model", "opus"]`,
-	"env":            `env = { NAME = "value" }`,
+	"schema_version":   `schema_version = 1`,
+	"listen":           `listen = "127.0.0.1:7420"`,
+	"public_url":       `public_url = "https://example.com/recoil/"`,
+	"allow_plain_http": `allow_plain_http = true`,
+	"vault":            `vault = false`,
+	"projects_root":    `projects_root = "~/code"`,
+	"claude":           `a [claude] table`,
+	"projects":         `a [projects.SLUG] table for each project`,
+	"args":             `args = ["--model", "opus"]`,
+	"env":              `env = { NAME = "value" }`,
 }
 
 // explain restates the decoder's error in the file's terms. It quotes no line, as one may hold a secret.
@@ -44,17 +46,17 @@ func explain(err error) error {
 
 func keysBeside(key toml.Key) string {
 	if len(key) < 2 {
-		return "the keys are listen, public_url, projects_root, [claude] and [projects.SLUG]"
+		return "the keys are listen, public_url, allow_plain_http, projects_root, vault, hibernate_after, [claude] and [projects.SLUG]"
 	}
 	switch key[len(key)-1] {
-	case "listen", "public_url", "projects_root", "schema_version":
+	case "listen", "public_url", "allow_plain_http", "projects_root", "vault", "hibernate_after", "schema_version":
 		return "move it above the first [table]"
 	}
 	switch key[0] {
 	case "claude":
 		return "[claude] takes args and env"
 	case "projects":
-		return `[projects.SLUG] takes args and env, and a slug with a dot needs quotes: [projects."my.app"]`
+		return `[projects.SLUG] takes args, env and vault, and a slug with a dot needs quotes: [projects."my.app"]`
 	}
 	return keysBeside(nil)
 }
