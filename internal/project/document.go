@@ -50,6 +50,9 @@ func (e *entries) UnmarshalJSON(data []byte) error {
 		if json.Unmarshal(member.Value, &value) != nil || !filepath.IsAbs(ExpandHome(value.Root)) {
 			return fmt.Errorf(`the project %q needs an absolute path, as in {"root": "/path/to/folder"}`, slug)
 		}
+		if len(value.Root) > maxPathBytes {
+			return fmt.Errorf("the root of the project %q is over the limit of %d bytes", slug, maxPathBytes)
+		}
 		(*e)[slug] = value
 	}
 	return nil

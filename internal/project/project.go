@@ -186,15 +186,16 @@ func (k *roster) add(p Project) {
 
 func (k *roster) get(slug string) (Project, error) {
 	p, found := k.bySlug[fold(slug)]
-	switch {
-	case !found && k.nearest(slug) != "":
-		return Project{}, refuse(ErrUnknown, "there is no project %q; did you mean %s?", slug, k.nearest(slug))
-	case !found:
-		return Project{}, refuse(ErrUnknown, "there is no project %.140q; `recoil ls` lists them", slug)
-	case p.Slug != norm.NFC.String(slug):
-		return Project{}, refuse(ErrUnknown, "there is no project %q; did you mean %s?", slug, p.Slug)
+	if found && p.Slug == norm.NFC.String(slug) {
+		return p, nil
 	}
-	return p, nil
+	if !found {
+		p.Slug = k.nearest(slug)
+	}
+	if p.Slug == "" {
+		return Project{}, refuse(ErrUnknown, "there is no project %.140q; `recoil ls` lists them", slug)
+	}
+	return Project{}, refuse(ErrUnknown, "there is no project %q; did you mean %s?", slug, p.Slug)
 }
 
 // nearest gives the slug that typed most likely stands for, if any is close.
