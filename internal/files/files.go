@@ -40,7 +40,10 @@ func NameOf(path string) Name { return Name{path, url.QueryEscape(path)} }
 
 // CheckPath refuses a path that by its spelling is not below the root.
 func CheckPath(path string) error {
-	if len(path) > maxPath || !filepath.IsLocal(path) || strings.ContainsRune(path, 0) {
+	if len(path) > maxPath {
+		return fmt.Errorf("%w, in at most %d bytes", ErrBadPath, maxPath)
+	}
+	if !filepath.IsLocal(path) || strings.ContainsRune(path, 0) {
 		return ErrBadPath
 	}
 	return nil

@@ -18,9 +18,6 @@ import (
 	"github.com/recoil-console/recoil/internal/reader"
 )
 
-// maxBody is far above any path or slug, which is all that a JSON body holds.
-const maxBody = 64 << 10
-
 // refusal is an error with its HTTP status and its word for programs.
 type refusal struct {
 	error
@@ -83,9 +80,6 @@ func writeError(w http.ResponseWriter, err error) {
 }
 
 func classify(err error) refusal {
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return refusal{fmt.Errorf("that is over the limit of %d bytes", tooLarge.Limit), http.StatusRequestEntityTooLarge, "too_large"}
-	}
 	if r, ok := errors.AsType[refusal](err); ok {
 		return r
 	}
@@ -104,10 +98,17 @@ func badRequest(format string, args ...any) error {
 }
 
 // decode reads a JSON body. An empty one gives the zero value.
-func decode[T any](r *http.Request) (T, error) { return decodeUpTo[T](maxBody, r) }
+func decode[T any](r *http.Request) (T, error) { return decodeUpTo[T](jsonBody, r) }
 
-func decodeUpTo[T any](limit int64, r *http.Request) (body T, err error) {
-	text, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
+func decodeUpTo[T any](limit bodyLimit, r *http.Request) (body T, err error) {
+	var text []byte
+	err = limit.read(r, func(content io.Reader) error {
+		text, err = io.ReadAll(content)
+		return err
+	})
+	if _, refused := errors.AsType[refusal](err); refused {
+		return body, err
+	}
 	if err == nil && len(bytes.TrimSpace(text)) > 0 {
 		err = json.Unmarshal(text, &body)
 	}

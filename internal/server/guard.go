@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 )
 
 // tokenSubprotocol carries the token for browsers, which cannot set a WebSocket's headers.
@@ -34,6 +35,7 @@ func (s *server) guarded() http.Handler {
 		for name, value := range securityHeaders {
 			w.Header().Set(name, value)
 		}
+		hurryBody(w, r)
 		if err := s.address.check(r); err != nil {
 			writeError(w, refusal{err, http.StatusForbidden, "forbidden"})
 			return
@@ -51,6 +53,7 @@ func (s *server) authenticated(next http.Handler) http.Handler {
 			writeError(w, refusal{errors.New("a valid token is needed; `recoil url` prints a login link"), http.StatusUnauthorized, "unauthorized"})
 			return
 		}
+		_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // A user's upload may be slow.
 		next.ServeHTTP(w, r.WithContext(ctx))
 	})
 }

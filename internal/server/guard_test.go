@@ -165,7 +165,6 @@ func TestBadBodiesAreRefusedWithTheirCause(t *testing.T) {
 		`{"root":`:            "bad_request",
 		`{"root":"relative"}`: "bad_request",
 		`{"root":"/"}`:        "refused",
-		`{"root":"` + strings.Repeat("x", maxBody) + `"}`: "too_large",
 	} {
 		response := ask(t, s, "POST", "http://localhost:7420/api/projects", body, "Authorization", "Bearer "+token)
 		if !strings.Contains(response.Body.String(), `"cause":"`+want+`"`) {

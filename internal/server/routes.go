@@ -3,18 +3,15 @@ package server
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"path/filepath"
 
-	"github.com/recoil-console/recoil/internal/claude"
 	"github.com/recoil-console/recoil/internal/console"
 	"github.com/recoil-console/recoil/internal/notice"
 	"github.com/recoil-console/recoil/internal/project"
 	"github.com/recoil-console/recoil/internal/run"
 )
-
-// maxUpload is above what Claude can make use of in one file.
-const maxUpload = 100 << 20
 
 // routes lists the API, which docs/api.md describes.
 func (s *server) routes() map[string]http.HandlerFunc {
@@ -50,7 +47,7 @@ func (s *server) routes() map[string]http.HandlerFunc {
 		"DELETE /api/logins":                                   answer(http.StatusNoContent, s.revokeLogins),
 		"DELETE /api/logins/{id}":                              answer(http.StatusNoContent, s.revokeLogin),
 		"GET /api/folders":                                     answer(http.StatusOK, completeFolder),
-		"GET /api/events":                                      s.events,
+		"GET /api/events":                                      limitStreams(s.events),
 	}
 }
 
@@ -128,7 +125,7 @@ func (s *server) move(ctx context.Context, slug string, change console.Change) (
 }
 
 func (s *server) send(r *http.Request) (any, error) {
-	prompt, err := decodeUpTo[run.Prompt](claude.MaxPromptJSON, r)
+	prompt, err := decodeUpTo[run.Prompt](promptBody, r)
 	if err != nil {
 		return nil, err
 	}
@@ -142,10 +139,11 @@ func (s *server) forget(r *http.Request) (any, error) {
 func mayStart(r *http.Request) bool { return r.URL.Query().Get("start") != "0" }
 
 func (s *server) upload(r *http.Request) (any, error) {
-	if r.ContentLength > maxUpload {
-		return nil, &http.MaxBytesError{Limit: maxUpload}
-	}
-	path, err := s.console.SaveUpload(r.PathValue("slug"), r.URL.Query().Get("name"), http.MaxBytesReader(nil, r.Body, maxUpload))
+	var path string
+	err := uploadBody.read(r, func(content io.Reader) (err error) {
+		path, err = s.console.SaveUpload(r.PathValue("slug"), r.URL.Query().Get("name"), content)
+		return err
+	})
 	return map[string]string{"path": path}, err
 }
 
