@@ -4,19 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
-)
-
-// withoutHTML parses Markdown as a viewer will once its HTML is escaped.
-var withoutHTML = parser.NewParser(
-	parser.WithBlockParsers(slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
-		return p.Value == parser.NewHTMLBlockParser()
-	})...),
-	parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
 )
 
 var (
@@ -30,7 +17,10 @@ func inert(markdown string) string {
 	if !slices.ContainsFunc([]string{"<", "![", "```", "~~~"}, func(s string) bool { return strings.Contains(markdown, s) }) {
 		return markdown
 	}
-	code, openFence := findCode(markdown)
+	code, openFence, ok := findCode(markdown)
+	if !ok {
+		return fenced("", markdown)
+	}
 	var out strings.Builder
 	escaped := false
 	for i := range len(markdown) {
@@ -47,34 +37,4 @@ func inert(markdown string) string {
 		out.WriteString("\n" + openFence)
 	}
 	return out.String()
-}
-
-// findCode marks the bytes of code spans and blocks, and gives the fence that is open at the end, if any.
-func findCode(markdown string) (code []bool, openFence string) {
-	source := []byte(markdown + "\n\n.") // Only an open fence makes code of a further paragraph.
-	code = make([]bool, len(source))
-	mark := func(segment text.Segment) {
-		for i := segment.Start; i < segment.Stop; i++ {
-			code[i] = true
-		}
-	}
-	document := withoutHTML.Parse(text.NewReader(source))
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch node := node.(type) {
-		case *ast.CodeBlock, *ast.FencedCodeBlock:
-			for i := 0; entering && i < node.Lines().Len(); i++ {
-				mark(node.Lines().At(i))
-			}
-		case *ast.Text:
-			if entering && node.Parent().Kind() == ast.KindCodeSpan {
-				mark(node.Segment)
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	if code[len(source)-1] {
-		block := strings.TrimLeft(markdown[document.LastChild().Pos():], " ")
-		openFence = strings.TrimSuffix(block, strings.TrimLeft(block, block[:1]))
-	}
-	return code, openFence
 }

@@ -120,13 +120,18 @@ func (c *Conversation) resultOf(callID string) (transcript.Result, bool, error) 
 	if !found {
 		return transcript.Result{}, false, nil
 	}
-	raw, err := c.read(c.tree.nodes[position])
-	for _, result := range transcript.ParseEntry(raw).Results {
-		if result.CallID == callID {
-			return result, true, nil
+	if c.results == nil || c.resultsAt != position {
+		raw, err := c.read(c.tree.nodes[position])
+		if err != nil {
+			return transcript.Result{}, false, err
+		}
+		c.results, c.resultsAt = map[string]transcript.Result{}, position
+		for _, result := range transcript.ParseEntry(raw).Results {
+			c.results[result.CallID] = result
 		}
 	}
-	return transcript.Result{}, false, err
+	result, found := c.results[callID]
+	return result, found, nil
 }
 
 func summarize(input jsontext.Value) string {

@@ -17,7 +17,7 @@ import (
 // and has nothing that a viewer would load.
 func (c *Conversation) Markdown(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
-	fmt.Fprintf(out, "# %s\n\nConversation `%s`\n", inert(html.EscapeString(plain.Line(cmp.Or(c.title, "Untitled")))), c.id)
+	fmt.Fprintf(out, "%s\n\nConversation `%s`\n", inert("# "+html.EscapeString(plain.Line(cmp.Or(c.title, "Untitled")))), c.id)
 	speaker := ""
 	for _, position := range c.tree.visible(c.tree.live()) {
 		items, err := c.items(position, math.MaxInt)
@@ -25,11 +25,14 @@ func (c *Conversation) Markdown(w io.Writer) error {
 			return err
 		}
 		for _, item := range items {
+			markdown := item.markdown()
 			if next := speakerOf(item.Kind); next != "" && (next != speaker || item.Kind == transcript.Prompt) {
 				speaker = next
 				fmt.Fprint(out, heading(speaker, item))
+			} else if strings.IndexAny(markdown, " \t") == 0 {
+				fmt.Fprint(out, "\n<!-- -->\n") // Or it would continue a list, in which its code is prose.
 			}
-			if _, err := out.WriteString("\n" + item.markdown() + "\n"); err != nil {
+			if _, err := out.WriteString("\n" + markdown + "\n"); err != nil {
 				return err
 			}
 		}
@@ -83,7 +86,7 @@ func (t *Tool) markdown() string {
 }
 
 func folded(label, body string) string {
-	return "<details>\n<summary>" + html.EscapeString(label) + "</summary>\n\n" + body + "\n\n</details>"
+	return "<details>\n<summary>" + html.EscapeString(plain.Line(label)) + "</summary>\n\n" + body + "\n\n</details>"
 }
 
 // fenced uses more backticks than any run of them in the text, which thus cannot end the block.

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/recoil-console/recoil/internal/transcript"
 )
 
 const (
@@ -34,6 +36,9 @@ type Conversation struct {
 	tree      tree
 	buffer    []byte
 	bytesRead int
+	// results are those of the record at resultsAt, which may answer many calls.
+	results   map[string]transcript.Result
+	resultsAt int
 }
 
 // New reads nothing yet.

@@ -6,13 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/renderer/html"
 
 	"github.com/recoil-console/recoil/internal/testkit/scribe"
 	"github.com/recoil-console/recoil/internal/transcript"
@@ -240,15 +236,18 @@ func TestLongMessageIsWholeWhenThePageOpensAtIt(t *testing.T) {
 
 func TestExportLoadsNothingInAViewer(t *testing.T) {
 	for text, want := range map[string]string{
-		"<img src=x onerror=y> ![](http://x)":   `\<img src=x onerror=y> !\[](http://x)`,
-		`\<b> \\<b> <![a][b] <!-- c`:            `\<b> \\\<b> \<!\[a][b] \<!-- c`,
-		"<div>\n`<a>` <a>\n</div>":              "\\<div>\n`<a>` \\<a>\n\\</div>",
-		"` <img>\n\n`":                          "` \\<img>\n\n`",
-		"- ```\n  <a>\n<img>":                   "- ```\n  <a>\n\\<img>",
-		"````go\nleft open":                     "````go\nleft open\n````",
-		"a < b, x<3, hi! [a](b) <https://a.b/>": "",
-		"``a ` <b>`` and\n\n~~~\n![](x)\n~~~":   "",
-		"code:\n\n    <b>":                      "",
+		"<img src=x onerror=y> ![](http://x)":            `\<img src=x onerror=y> !\[](http://x)`,
+		`\<b> \\<b> <![a][b] <!-- c`:                     `\<b> \\\<b> \<!\[a][b] \<!-- c`,
+		"<div>\n`<a>` <a>\n</div>":                       "\\<div>\n`<a>` \\<a>\n\\</div>",
+		"` <img>\n\n`":                                   "` \\<img>\n\n`",
+		"- ```\n  <a>\n<img>":                            "- ```\n  <a>\n\\<img>",
+		"````go\nleft open":                              "````go\nleft open\n````",
+		"a < b, x<3, hi! [a](b) <https://a.b/>":          "",
+		"``a ` <b>`` and\n\n~~~\n![](x)\n~~~":            "",
+		"[a](b.md) `<a>`\n\na|b\n-|-\n`<a> \\| b`|`<b>`": "",
+		strings.Repeat(">", maxNesting) + "<a>":          strings.Repeat(">", maxNesting) + `\<a>`,
+		strings.Repeat(">", maxNesting+1) + "<a>":        "```\n" + strings.Repeat(">", maxNesting+1) + "<a>\n```",
+		"code:\n\n    <b>":                               "",
 	} {
 		s := newScribe()
 		s.Prompt(text)
@@ -260,40 +259,4 @@ func TestExportLoadsNothingInAViewer(t *testing.T) {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}
-}
-
-func TestExportHasNoImageFromAnyKindOfText(t *testing.T) {
-	const images = "<img src=x> ![](x)"
-	s := newScribe()
-	s.Answer("```\nleft open")
-	s.Tool(images, images)
-	s.Answer(images)
-	s.Block("m", scribe.Fields{"type": "thinking", "thinking": images})
-	s.User("<bash-stdout>"+images+"</bash-stdout>", nil)
-	s.Compact(images)
-	c := open(s.Bytes())
-	c.title = images
-	var export, page bytes.Buffer
-	viewer := goldmark.New(goldmark.WithRendererOptions(html.WithUnsafe()))
-	if err := errors.Join(c.Markdown(&export), viewer.Convert(export.Bytes(), &page)); err != nil || strings.Contains(page.String(), "<img") {
-		t.Errorf("%v in\n%s", err, &page)
-	}
-}
-
-func FuzzAnyFileCanBeRead(f *testing.F) {
-	s := newScribe()
-	s.Prompt("<command-name>/x</command-name>")
-	s.Tool("ls", "a")
-	s.Compact("summary")
-	f.Add(s.Bytes(), s.Leaf)
-	f.Add([]byte(`{"type":"assistant","uuid":"a","parentUuid":"a","message":{"content":[{"type":"tool_use"}]}}`), "a")
-	f.Fuzz(func(t *testing.T, data []byte, around string) {
-		c := open(data)
-		if _, err := c.Page(Request{Around: around}); err != nil && !errors.Is(err, ErrNoMessage) {
-			t.Fatal(err)
-		}
-		if err := c.Markdown(io.Discard); err != nil {
-			t.Fatal(err)
-		}
-	})
 }

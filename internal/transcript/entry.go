@@ -176,7 +176,10 @@ func ParseEntry(raw []byte) Entry {
 	var f fields
 	_ = Decode(raw, &f) // What precedes a field of an unknown shape is still good.
 	e := Entry{UUID: f.UUID, Parent: f.parent(), CustomTitle: f.CustomTitle, AutoTitle: f.AITitle}
-	e.At, _ = time.Parse(time.RFC3339, f.Timestamp)
+	// JSON cannot spell a time that its zone moves out of the years 0 to 9999.
+	if at, _ := time.Parse(time.RFC3339, f.Timestamp); at.UTC().Year() >= 0 && at.UTC().Year() <= 9999 {
+		e.At = at
+	}
 	switch attachment := f.Attachment.value; {
 	case f.Type == "assistant":
 		e.readAssistant(&f)

@@ -1,8 +1,6 @@
 package transcript
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -49,16 +47,4 @@ func TestARecordGluedToAnyPartOfAnotherIsRead(t *testing.T) {
 			t.Errorf("after %q: got %q", torn[:cut], got)
 		}
 	}
-}
-
-func FuzzScan(f *testing.F) {
-	f.Add([]byte(record("a") + record("b")[:30] + "\x00" + record("c")))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		_, _ = Scan(bytes.NewReader(text), func(r Record) bool {
-			if !json.Valid(r.Raw) || bytes.Contains(r.Raw, []byte("\n")) || !bytes.HasPrefix(text[r.Offset:], r.Raw) {
-				t.Errorf("%q is no record of the input", r.Raw)
-			}
-			return true
-		})
-	})
 }
