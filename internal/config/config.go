@@ -117,7 +117,7 @@ func parse(data []byte) (Config, error) {
 		SchemaVersion int `toml:"schema_version"`
 	}
 	if err := toml.Unmarshal(data, &head); err != nil {
-		return Config{}, explain(err)
+		return Config{}, explain(data, err)
 	}
 	if head.SchemaVersion > schemaVersion {
 		return Config{}, fmt.Errorf("it is %w (schema_version %d, and this Recoil knows %d); upgrade Recoil",
@@ -125,7 +125,7 @@ func parse(data []byte) (Config, error) {
 	}
 	var doc document
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&doc); err != nil {
-		return Config{}, explain(err)
+		return Config{}, explain(data, err)
 	}
 	return doc.config()
 }

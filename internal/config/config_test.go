@@ -42,6 +42,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"[claude]\nhibernate_after = '1h'":  "above the first [table]",
 		"vault = 'off'":                     "write vault = false",
 		"hibernate = '1h'":                  "hibernate_after",
+		"\nlisten = “x”":                    "line 2 is not valid TOML: U+201C",
+		"listen =\u00a0'x'":                 "U+00A0",
 		"listen = 7420":                     `line 1: "listen" has the wrong type`,
 		"[claude]\nargs = '--model opus'":   `write args = [`,
 		"[claude]\nargs = ['--model opus']": "two items",

@@ -1,9 +1,11 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -23,7 +25,7 @@ var examples = map[string]string{
 }
 
 // explain restates the decoder's error in the file's terms. It quotes no line, as one may hold a secret.
-func explain(err error) error {
+func explain(data []byte, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(strict.Errors) > 0 {
 		first := &strict.Errors[0]
 		line, _ := first.Position()
@@ -33,7 +35,7 @@ func explain(err error) error {
 	if !ok {
 		return err
 	}
-	line, _ := mistake.Position()
+	line, column := mistake.Position()
 	reason := strings.TrimPrefix(mistake.Error(), "toml: ")
 	if key := mistake.Key(); len(key) > 0 && strings.HasPrefix(reason, "cannot ") {
 		if example, known := examples[key[len(key)-1]]; known {
@@ -41,7 +43,19 @@ func explain(err error) error {
 		}
 		return fmt.Errorf("line %d: %q has the wrong type; %s", line, strings.Join(key, "."), keysBeside(key))
 	}
+	// The decoder names only the first byte of a curly quote or a no-break space.
+	if r := runeAt(data, line, column); r >= utf8.RuneSelf && r != utf8.RuneError && strings.Contains(reason, "U+00") {
+		reason = fmt.Sprintf(`%#U may stand only within plain quotes (" or '); type the line again`, r)
+	}
 	return fmt.Errorf("line %d is not valid TOML: %s", line, reason)
+}
+
+// runeAt counts lines and bytes from 1.
+func runeAt(data []byte, line, column int) rune {
+	lines := bytes.SplitN(data, []byte("\n"), line)
+	rest := lines[len(lines)-1]
+	r, _ := utf8.DecodeRune(rest[min(column-1, len(rest)):])
+	return r
 }
 
 func keysBeside(key toml.Key) string {
