@@ -62,7 +62,7 @@ func TestLimitOfAnUpload(t *testing.T) {
 	must(t, err)
 	defer zeros.Close()
 	upload := func(size, stated int64) response {
-		request, err := http.NewRequestWithContext(patiently(t), "POST", s.URL+p.route("/uploads?name=big"), io.LimitReader(zeros, size))
+		request, err := http.NewRequestWithContext(patiently(t), http.MethodPost, s.URL+p.route("/uploads?name=big"), io.LimitReader(zeros, size))
 		must(t, err)
 		request.Header, request.ContentLength = s.header("Expect", "100-continue"), stated
 		reply, err := http.DefaultClient.Do(request)

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -155,5 +156,27 @@ func TestRevokingAllEndsUnusedLinksAndMendsADamagedFile(t *testing.T) {
 	}
 	if err := s.RevokeAll(); err != nil || len(must(s.List())) != 0 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheOldestLinksAndLoginsMakeRoom(t *testing.T) {
+	s := must(Open(home.Dir(t.TempDir())))
+	secret := func(n int) string { return fmt.Sprintf("secret-%016d", n) }
+	var full logins
+	for n := range maxLogins {
+		full.Logins = append(full.Logins, login{Hash: hash(secret(n))})
+	}
+	for n := range maxCodes {
+		full.Codes = append(full.Codes, pendingCode{hash(secret(n)), time.Now().Add(time.Hour)})
+	}
+	if err := s.file.Write(full); err != nil {
+		t.Fatal(err)
+	}
+	must(s.NewCode())
+	if _, err := s.Redeem(secret(0), ""); !errors.Is(err, ErrBadCode) || !s.valid(secret(0)) {
+		t.Errorf("the oldest link gave %v, or the oldest login went too soon", err)
+	}
+	if newest := must(s.Redeem(secret(1), "")); s.valid(secret(0)) || !s.valid(secret(1)) || !s.valid(newest) {
+		t.Error("exactly the oldest login should have gone")
 	}
 }

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,8 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/recoil-console/recoil/internal/run"
+	"github.com/recoil-console/recoil/internal/statefile"
 )
 
 func TestFlagsThatPickASessionAreRefused(t *testing.T) {
@@ -93,6 +96,31 @@ func TestReportsBecomeStates(t *testing.T) {
 	for _, payload := range []string{"state=done:id=agent-1", "state=dreaming", ""} {
 		if got, ok := ParseReport(payload); ok {
 			t.Errorf("%s gave %v", payload, got)
+		}
+	}
+}
+
+func TestOnlyTheStartOfAVersionIsRead(t *testing.T) {
+	for padding, want := range map[int]string{maxVersionOutput - len("1.2.3"): "1.2.3", maxVersionOutput: ""} {
+		path := filepath.Join(t.TempDir(), "claude")
+		if err := os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nprintf '%%%ds1.2.3 and more' ''", padding), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Version(t.Context(), path); got != want || (err == nil) != (want != "") {
+			t.Errorf("after %d bytes: got %q, %v", padding, got, err)
+		}
+	}
+}
+
+func TestASessionFileOverTheLimitIsIgnored(t *testing.T) {
+	files := Files(t.TempDir())
+	for size, want := range map[int]string{statefile.MaxSize: "a", statefile.MaxSize + 1: ""} {
+		const text = `{"sessionId":"a"}`
+		if err := statefile.Replace(filepath.Join(string(files), "sessions", "1.json"), []byte(text+strings.Repeat(" ", size-len(text)))); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := files.Session(1, time.Time{}); got.ID != want {
+			t.Errorf("%d bytes gave %+v", size, got)
 		}
 	}
 }

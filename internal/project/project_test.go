@@ -141,11 +141,12 @@ func TestFrozenSampleIsRead(t *testing.T) {
 func TestUnusableRegistryIsNeverOverwritten(t *testing.T) {
 	r := setUp(t, "app")
 	for text, want := range map[string]error{
-		`{"projects":`:                                       statefile.ErrDamaged,
-		`{"projects":{"../x":{"root":"/x"}}}`:                statefile.ErrDamaged,
-		`{"projects":{"x":{"root":"x"}}}`:                    statefile.ErrDamaged,
-		`{"projects":{"x":{"root":"/x"},"X":{"root":"/y"}}}`: statefile.ErrDamaged,
-		`{"schema_version":2}`:                               statefile.ErrNewer,
+		`{"projects":`:                        statefile.ErrDamaged,
+		`{"projects":{"../x":{"root":"/x"}}}`: statefile.ErrDamaged,
+		`{"projects":{"x":{"root":"` + strings.Repeat("/x", maxPathBytes/2) + `x"}}}`: statefile.ErrDamaged,
+		`{"projects":{"x":{"root":"x"}}}`:                                             statefile.ErrDamaged,
+		`{"projects":{"x":{"root":"/x"},"X":{"root":"/y"}}}`:                          statefile.ErrDamaged,
+		`{"schema_version":2}`:                                                        statefile.ErrNewer,
 	} {
 		must(t, statefile.Replace(r.file.Path, []byte(text)))
 		add(t, r, "~/app", AddOptions{}, "", want)
