@@ -25,8 +25,12 @@ import (
 	"github.com/recoil-console/recoil/internal/statefile"
 )
 
-// tokenShape is what a token of the user's own choice must look like.
-var tokenShape = regexp.MustCompile(`^[A-Za-z0-9._~+-]{16,512}$`)
+var tokenCharacters = regexp.MustCompile(`^[A-Za-z0-9._~+-]+$`)
+
+// wellFormed says what a token of the user's own choice must look like.
+func wellFormed(token string) bool {
+	return len(token) >= 16 && len(token) <= 512 && tokenCharacters.MatchString(token)
+}
 
 var errNoToken = errors.New("no token")
 
@@ -71,7 +75,7 @@ func Open(dir home.Dir) (*Store, error) {
 
 // identify reports whether token is the script token or a logged-in browser's, and gives the latter's id.
 func (s *Store) identify(token string) (id string, valid bool) {
-	if !tokenShape.MatchString(token) {
+	if !wellFormed(token) {
 		return "", false
 	}
 	offered := hash(token)
@@ -95,7 +99,7 @@ func (s *Store) scriptToken() (string, error) {
 	if token == "" {
 		return "", errNoToken
 	}
-	if !tokenShape.MatchString(token) {
+	if !wellFormed(token) {
 		return "", fmt.Errorf("%s must hold one token of 16 to 512 letters, digits and ._~+-; delete it to get a new one", s.dir.Token())
 	}
 	return token, nil

@@ -21,6 +21,8 @@ import (
 	"github.com/recoil-console/recoil/internal/server"
 )
 
+const dateLayout = "2006-01-02 15:04"
+
 // Main runs the command in os.Args, and gives the exit status.
 func Main() int {
 	root := rootCommand()

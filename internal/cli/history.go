@@ -16,11 +16,8 @@ import (
 	"github.com/recoil-console/recoil/internal/search"
 )
 
-const (
-	// shortID is enough of an id to name a conversation to any command.
-	shortID    = 8
-	dateLayout = "2006-01-02 15:04"
-)
+// shortID is enough of an id to name a conversation to any command.
+const shortID = 8
 
 func historyCommand() *cobra.Command {
 	var asJSON bool

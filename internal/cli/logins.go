@@ -46,12 +46,11 @@ func printLogins(logins []auth.Login) error {
 		say("No browser is logged in. `recoil url` prints a login link.")
 		return nil
 	}
-	const minute = "2006-01-02 15:04"
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tCREATED\tLAST USED\tBROWSER")
 	for _, l := range logins {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", plain.Line(l.ID),
-			l.CreatedAt.Local().Format(minute), l.LastUsedAt.Local().Format(minute), plain.Shorten(plain.Line(l.Browser), 60))
+			l.CreatedAt.Local().Format(dateLayout), l.LastUsedAt.Local().Format(dateLayout), plain.Shorten(plain.Line(l.Browser), 60))
 	}
 	return table.Flush()
 }

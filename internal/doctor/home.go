@@ -22,15 +22,16 @@ import (
 const answerPatience = 5 * time.Second
 
 // syncedName matches the folders of sync clients. iCloud Drive's is Mobile Documents.
-var syncedName = regexp.MustCompile(`^(Dropbox( \(.*\))?|.* Dropbox|Mobile Documents|iCloud ?Drive|CloudStorage|OneDrive( - .*)?|Google Drive|Nextcloud)$`)
+const syncedName = `^(Dropbox( \(.*\))?|.* Dropbox|Mobile Documents|iCloud ?Drive|CloudStorage|OneDrive( - .*)?|Google Drive|Nextcloud)$`
 
 func checkLocation(dir home.Dir) (found Findings) {
 	const move = "stop the server and run `recoil stop --all`, move the folder elsewhere, and set " + home.Variable + " to its new place"
 	if info, err := os.Stat(string(dir)); err == nil && !info.IsDir() || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		found.add(Problem, "", fmt.Sprintf("%s is not a folder that you can use", dir), "set "+home.Variable+" to a folder of your own")
 	}
+	synced := regexp.MustCompile(syncedName)
 	for folder := resolve(string(dir)); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if syncedName.MatchString(filepath.Base(folder)) || exists(folder, ".dropbox.cache") || exists(folder, ".stfolder") {
+		if synced.MatchString(filepath.Base(folder)) || exists(folder, ".dropbox.cache") || exists(folder, ".stfolder") {
 			found.add(Problem, "", fmt.Sprintf("%s is in the synced folder %s, which uploads the token and every conversation, and ignores locks", dir, folder), move)
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/recoil-console/recoil/internal/plain"
 )
@@ -49,8 +50,8 @@ type Line struct {
 }
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)`)
-	modeHeader = regexp.MustCompile(`^(old|deleted|new) (?:file )?mode (\d+)`)
+	hunkHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)\S* @@ ?(.*)`) })
+	modeHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(old|deleted|new) (?:file )?mode (\d+)`) })
 )
 
 // parsePatch reads the patch of one file. Git writes two for a file that became a link, and their hunks are joined.
@@ -78,7 +79,7 @@ func parsePatch(patch string) Diff {
 			hunk.Lines[len(hunk.Lines)-1].NoNewline = true
 		default:
 			hunk = nil
-			if match := hunkHeader.FindStringSubmatch(text); match != nil {
+			if match := hunkHeader().FindStringSubmatch(text); match != nil {
 				oldNumber, _ = strconv.Atoi(match[1])
 				newNumber, _ = strconv.Atoi(match[2])
 				diff.Hunks = append(diff.Hunks, Hunk{Heading: match[3], Lines: []Line{}})
@@ -92,7 +93,7 @@ func parsePatch(patch string) Diff {
 }
 
 func (d *Diff) readHeader(text string) {
-	switch match := modeHeader.FindStringSubmatch(text); {
+	switch match := modeHeader().FindStringSubmatch(text); {
 	case match == nil:
 		d.Binary = d.Binary || strings.HasPrefix(text, "Binary files ")
 	case match[1] == "new":

@@ -2,8 +2,8 @@ package reader
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -30,7 +30,7 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 }
 
 // blocks parses Markdown's blocks as a viewer will once its HTML is escaped.
-var blocks = func() parser.Parser {
+var blocks = sync.OnceValue(func() parser.Parser {
 	var parsers []util.PrioritizedValue
 	for _, p := range parser.DefaultBlockParsers() {
 		if p.Value != parser.NewHTMLBlockParser() {
@@ -38,9 +38,9 @@ var blocks = func() parser.Parser {
 		}
 	}
 	return parser.NewParser(parser.WithBlockParsers(parsers...))
-}()
+})
 
-var definition = regexp.MustCompile(`^\s*\[(\\.|[^\]])*\]:`)
+var definition = pattern(`^\s*\[(\\.|[^\]])*\]:`)
 
 // findCode marks the bytes that every viewer takes for code, and gives the fence that is open at
 // the end, if any. It reports false for text whose blocks it cannot be sure of.
@@ -53,7 +53,7 @@ func findCode(markdown string) (code []bool, openFence string, ok bool) {
 		}
 	}
 	pc := parser.NewContext()
-	document := blocks.Parse(text.NewReader(source), parser.WithContext(pc))
+	document := blocks().Parse(text.NewReader(source), parser.WithContext(pc))
 	ok = pc.Get(tooDeep) == nil
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() != ast.TypeBlock {
@@ -67,7 +67,7 @@ func findCode(markdown string) (code []bool, openFence string, ok bool) {
 			}
 		case ast.KindHeading:
 			// A viewer makes no heading of a link's definition with a line under it.
-			ok = ok && !definition.Match(lines.Value(source))
+			ok = ok && !definition().Match(lines.Value(source))
 			fallthrough
 		default:
 			findSpans(source, lines, mark)
@@ -82,25 +82,25 @@ func findCode(markdown string) (code []bool, openFence string, ok bool) {
 }
 
 var (
-	simpleTarget = regexp.MustCompile(`\]\([\w./?=&%#:~+@,-]*\)`)
+	simpleTarget = pattern(`\]\([\w./?=&%#:~+@,-]*\)`)
 	// linkStart matches prose after which a backtick may belong to a link's target, title or label.
-	linkStart = regexp.MustCompile(`\][(\[:]|(<[^\s>]*|(://|www\.)\S*)$`)
+	linkStart = pattern(`\][(\[:]|(<[^\s>]*|(://|www\.)\S*)$`)
 	// midWord matches prose after which some viewers take a backtick for a part of an email address.
-	midWord    = regexp.MustCompile(`[[:alnum:]]\S*$`)
-	tableRule  = regexp.MustCompile(`(?m)^[ \t|:]*-[ \t|:-]*$`)
-	cellBorder = regexp.MustCompile(`(^|[^\\])\|`)
+	midWord    = pattern(`[[:alnum:]]\S*$`)
+	tableRule  = pattern(`(?m)^[ \t|:]*-[ \t|:-]*$`)
+	cellBorder = pattern(`(^|[^\\])\|`)
 )
 
 // findSpans marks a paragraph's code spans, up to the first that viewers might read in different
 // ways: one that does not close on its line, may be part of a link, or crosses a table's cells.
 func findSpans(source []byte, lines *text.Segments, mark func(start, stop int)) {
-	inTable := tableRule.Match(lines.Value(source))
+	inTable := tableRule().Match(lines.Value(source))
 	for _, line := range lines.Sliced(0, lines.Len()) {
 		upToEnd, mayHaveAddress := source[:line.Stop], bytes.ContainsRune(line.Value(source), '@')
 		for at := line.Start; at < line.Stop; {
 			start, length := nextOpener(upToEnd, at)
 			prose := source[at:start]
-			if linkStart.Match(simpleTarget.ReplaceAll(prose, []byte(")"))) || mayHaveAddress && length > 0 && midWord.Match(prose) {
+			if linkStart().Match(simpleTarget().ReplaceAll(prose, []byte(")"))) || mayHaveAddress && length > 0 && midWord().Match(prose) {
 				return
 			}
 			if length == 0 {
@@ -110,7 +110,7 @@ func findSpans(source []byte, lines *text.Segments, mark func(start, stop int)) 
 			for closer != length && closer != 0 {
 				stop, closer = nextBackticks(upToEnd, stop+closer)
 			}
-			if closer == 0 || inTable && cellBorder.Match(source[start:stop]) {
+			if closer == 0 || inTable && cellBorder().Match(source[start:stop]) {
 				return
 			}
 			mark(start, stop)

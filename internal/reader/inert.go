@@ -4,11 +4,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
+// pattern compiles at first use, which spares every keeper the memory.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 var (
-	tagStart = regexp.MustCompile(`^<[A-Za-z/!?]`)
-	webLink  = regexp.MustCompile(`^<https?://[\w./?=&%#:~+-]+>`)
+	tagStart = pattern(`^<[A-Za-z/!?]`)
+	webLink  = pattern(`^<https?://[\w./?=&%#:~+-]+>`)
 )
 
 // inert puts a backslash before what would start HTML or an image, and leaves code as it is.
@@ -25,7 +31,7 @@ func inert(markdown string) string {
 	escaped := false
 	for i := range len(markdown) {
 		c, rest := markdown[i], markdown[i:]
-		isTag := c == '<' && tagStart.MatchString(rest) && !webLink.MatchString(rest)
+		isTag := c == '<' && tagStart().MatchString(rest) && !webLink().MatchString(rest)
 		isImage := c == '[' && i > 0 && markdown[i-1] == '!'
 		if (isTag || isImage) && !escaped && !code[i] {
 			out.WriteByte('\\')

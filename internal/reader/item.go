@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/recoil-console/recoil/internal/plain"
@@ -84,9 +83,8 @@ func (item *Item) clip(text string, limit int) string {
 // clipJSON indents a value and cuts each of its strings, so that what is left still parses.
 func (item *Item) clipJSON(value jsontext.Value) string {
 	var out bytes.Buffer
-	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), lenient)
-	encoder := jsontext.NewEncoder(&out, lenient, jsontext.WithIndent("  "))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), transcript.Lenient)
+	encoder := jsontext.NewEncoder(&out, transcript.Lenient, jsontext.WithIndent("  "))
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil { // It has been parsed once, so this is its end.

@@ -15,14 +15,14 @@ import (
 	"github.com/recoil-console/recoil/internal/home"
 )
 
-var (
+const (
 	// captured names the variables that the service keeps. None may hold a secret, since systemctl shows them.
-	captured = regexp.MustCompile(`^(PATH|HOME|SHELL|TZ|LANG|LANGUAGE|CLAUDE_CONFIG_DIR|RECOIL_(CLAUDE|LISTEN|PUBLIC_URL)|` +
-		`LC_(ALL|ADDRESS|COLLATE|CTYPE|IDENTIFICATION|MEASUREMENT|MESSAGES|MONETARY|NAME|NUMERIC|PAPER|TELEPHONE|TIME))$`)
+	captured = `^(PATH|HOME|SHELL|TZ|LANG|LANGUAGE|CLAUDE_CONFIG_DIR|RECOIL_(CLAUDE|LISTEN|PUBLIC_URL)|` +
+		`LC_(ALL|ADDRESS|COLLATE|CTYPE|IDENTIFICATION|MEASUREMENT|MESSAGES|MONETARY|NAME|NUMERIC|PAPER|TELEPHONE|TIME))$`
 	// missed names those of the rest that claude may need to reach its API.
-	missed = regexp.MustCompile(`^(ANTHROPIC_.*|AWS_.*|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*)|NODE_EXTRA_CA_CERTS|(?i:https?_proxy))$`)
+	missed = `^(ANTHROPIC_.*|AWS_.*|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*)|NODE_EXTRA_CA_CERTS|(?i:https?_proxy))$`
 	// fromGoRun matches go run's temporary folder, and its place in the build cache.
-	fromGoRun = regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
+	fromGoRun = `/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`
 )
 
 // Definition is what the service runs.
@@ -39,12 +39,13 @@ func Capture(dir home.Dir) (d Definition, err error) {
 		return d, err
 	}
 	d.Variables = map[string]string{home.Variable: string(dir)}
+	isCaptured, isMissed := regexp.MustCompile(captured).MatchString, regexp.MustCompile(missed).MatchString
 	for _, entry := range os.Environ() {
 		switch name, value, _ := strings.Cut(entry, "="); {
 		case value == "":
-		case captured.MatchString(name):
+		case isCaptured(name):
 			d.Variables[name] = value
-		case missed.MatchString(name):
+		case isMissed(name):
 			d.LeftOut = append(d.LeftOut, name)
 		}
 	}
@@ -80,7 +81,7 @@ func lastingPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if fromGoRun.MatchString(path) {
+	if regexp.MustCompile(fromGoRun).MatchString(path) {
 		return "", errors.New("this binary was made by `go run`, and Go will delete it; run `make install`, then `recoil service install`")
 	}
 	if typed, err := exec.LookPath(os.Args[0]); err == nil && sameFile(typed, path) {

@@ -9,7 +9,7 @@ import (
 // AroundParent splits a raw record at the value of its parentUuid, so that a caller
 // can compare records regardless of it, or replace it. Without one, after is nil.
 func AroundParent(raw []byte) (before, after []byte) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), lenient)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), Lenient)
 	_, err := decoder.ReadToken()
 	for err == nil {
 		var name jsontext.Token

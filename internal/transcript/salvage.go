@@ -9,11 +9,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// lenient takes all that JavaScript writes, half a surrogate pair included.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// Lenient takes all that JavaScript writes, half a surrogate pair included.
+var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // Decode reads a record, or a part of one, into value.
-func Decode(raw []byte, value any) error { return json.Unmarshal(raw, value, lenient) }
+func Decode(raw []byte, value any) error { return json.Unmarshal(raw, value, Lenient) }
 
 const whitespace = " \t\r\n"
 
@@ -26,7 +26,7 @@ func parse(text []byte, offset int64) (Record, bool) {
 	err := Decode(record.Raw, &record.Header)
 	// A later version may give a known field another type. That is no damage.
 	if _, mistyped := errors.AsType[*json.SemanticError](err); mistyped {
-		return record, jsontext.Value(record.Raw).IsValid(lenient)
+		return record, jsontext.Value(record.Raw).IsValid(Lenient)
 	}
 	return record, err == nil
 }
