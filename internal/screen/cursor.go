@@ -137,13 +137,13 @@ func (s *Screen) setRegion(top, bottom int) {
 }
 
 func (s *Screen) saveCursor() {
-	s.saved = savedCursor{x: s.x, y: len(s.history.lines) + s.y, pen: s.pen, graphics: s.modes.graphics()}
+	s.saved = savedCursor{x: s.x, y: s.history.length() + s.y, pen: s.pen, graphics: s.modes.graphics()}
 }
 
 // restoreCursor also spells out the result for viewers. A saved cursor can lie in the history or
 // belong to the hidden screen, where a snapshot cannot put it, so only the model's copy counts.
 func (s *Screen) restoreCursor() {
-	s.x, s.y, s.pen = s.saved.x, s.saved.y-len(s.history.lines), s.saved.pen
+	s.x, s.y, s.pen = s.saved.x, s.saved.y-s.history.length(), s.saved.pen
 	s.emitPosition()
 	s.effects.Output = s.pen.appendSGR(s.effects.Output)
 	if s.saved.graphics || s.modes.graphics() {

@@ -8,7 +8,12 @@ import (
 // line is a row as the bytes that draw it, from the left edge of a blank row, starting and ending
 // with the default pen. History is kept so: it is small, and a snapshot only has to copy it.
 type line struct {
-	data       []byte
+	data []byte
+	shape
+}
+
+// shape is what there is to know of a line without drawing it.
+type shape struct {
 	length     uint16 // cells up to the end of the last character
 	used       uint16 // cells up to the last that is not a default blank
 	lastBG     color  // of the last used cell
@@ -23,15 +28,14 @@ func (r *row) encode(scratch []byte) line {
 		r.used--
 	}
 	first := &r.cells[0]
-	return line{
-		data:       r.appendCells(scratch, false),
+	return line{r.appendCells(scratch, false), shape{
 		length:     uint16(r.length()),
 		used:       uint16(r.used),
 		lastBG:     r.cells[max(r.used-1, 0)].bg,
 		wrapped:    r.wrapped,
 		startsWide: first.wide,
 		startsBare: first.char != 0 && first.bg == 0,
-	}
+	}}
 }
 
 // appendCells draws the row's used cells. Default blanks are skipped unless there is text to overwrite.
@@ -70,11 +74,11 @@ func (r *row) appendCells(b []byte, overwrite bool) []byte {
 // appendASCII appends the leading run of ASCII cells in one style, and says how long it was.
 func appendASCII(b []byte, cells []cell) ([]byte, int) {
 	b = slices.Grow(b, len(cells))
-	run, first := b[len(b):len(b)+len(cells)], &cells[0]
+	run, first := b[len(b):len(b)+len(cells)], cells[0].style.words()
 	n := 0
 	for ; n < len(cells); n++ {
 		c := &cells[n]
-		if c.char <= 0 || c.char >= utf8.RuneSelf || c.marks != 0 || c.style != first.style {
+		if c.char <= 0 || c.char >= utf8.RuneSelf || c.marks != 0 || c.style.words() != first {
 			break
 		}
 		run[n] = byte(c.char)
@@ -120,47 +124,6 @@ func (d decoder) decode(l line) *row {
 	r.wrapped = l.wrapped
 	return r
 }
-
-// history is the lines that have scrolled off the top, oldest first.
-type history struct {
-	lines []line // a window that slides along store
-	store []line
-	limit int
-	bytes int
-	block []byte // where the newest lines' data is; lines share blocks to spare the allocator
-}
-
-func (h *history) push(l line) {
-	const blockSize = 16 << 10
-	if len(l.data) > cap(h.block)-len(h.block) {
-		h.block = make([]byte, 0, max(blockSize, len(l.data)))
-	}
-	start := len(h.block)
-	h.block = append(h.block, l.data...)
-	l.data = h.block[start:]
-	if len(h.lines) == cap(h.lines) {
-		h.slideBack()
-	}
-	h.lines = append(h.lines, l)
-	h.bytes += len(l.data)
-	for len(h.lines) > h.limit || h.bytes > maxHistoryBytes {
-		h.bytes -= len(h.lines[0].data)
-		h.lines[0].data = nil
-		h.lines = h.lines[1:]
-	}
-}
-
-// slideBack moves the lines to the start of a store that has room after them.
-func (h *history) slideBack() {
-	if size := len(h.lines)*3/2 + 64; size > len(h.store) {
-		h.store = make([]line, size)
-	}
-	n := copy(h.store, h.lines)
-	clear(h.store[n:])
-	h.lines = h.store[:n]
-}
-
-func (h *history) clear() { *h = history{limit: h.limit} }
 
 func appendCSI(b []byte, n int, final byte) []byte {
 	return append(appendParam(append(b, esc), '[', n), final)

@@ -141,7 +141,7 @@ func (s *Screen) softReset() {
 	s.modes = modes{flags: autowrap | m.flags&(newline|themeReports), mouse: m.mouse, mouseEncoding: m.mouseEncoding}
 	s.top, s.bottom = 0, s.rows-1
 	s.pen, s.link = style{}, ""
-	s.saved = savedCursor{y: len(s.history.lines)}
+	s.saved = savedCursor{y: s.history.length()}
 }
 
 func appendMode(b []byte, prefix string, number int, on bool) []byte {

@@ -30,7 +30,8 @@ type layout struct {
 
 func (b *buffer) resize(columns, rows int) {
 	l := layout{
-		lines: b.history.lines, base: len(b.history.lines), y: b.y, savedY: b.saved.y,
+		lines: slices.AppendSeq(make([]line, 0, b.history.length()+len(b.grid)), b.history.all),
+		base:  b.history.length(), y: b.y, savedY: b.saved.y,
 		oldColumns: len(b.tabs), columns: columns, rows: len(b.grid),
 		historyLimit: b.history.limit, decoder: newDecoder(len(b.tabs)),
 	}

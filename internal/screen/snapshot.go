@@ -19,7 +19,7 @@ const Cleanup = "\x18\x1b[?2026l" + // ends a sequence cut short, and a frame
 func (s *Screen) Snapshot() []byte {
 	const perLine, perCell = 4, 2 // a guess, to spare most snapshots a second allocation
 	h := &s.normal.history
-	b := make([]byte, 0, h.bytes+perLine*len(h.lines)+perCell*s.columns*s.rows+1024)
+	b := make([]byte, 0, h.size()+perLine*h.length()+perCell*s.columns*s.rows+1024)
 
 	b = append(b, "\x1bc"...)
 	b = append(b, "\x1b[?25l\x1b[20l"...)       // a reset of xterm.js spares these two modes
@@ -37,15 +37,19 @@ func (s *Screen) Snapshot() []byte {
 }
 
 func (s *Screen) appendBuffer(b []byte, buf *buffer) []byte {
-	var above *line
-	for i := range buf.history.lines {
-		b = s.appendLine(b, above, &buf.history.lines[i])
-		above = &buf.history.lines[i]
+	var above *shape
+	var last shape
+	draw := func(l line) {
+		b = s.appendLine(b, above, l)
+		above, last = &last, l.shape
+	}
+	for l := range buf.history.all {
+		draw(l)
 	}
 	for _, r := range buf.grid {
 		l := r.encode(buf.scratch[:0])
-		b = s.appendLine(b, above, &l)
-		above, buf.scratch = &l, l.data
+		buf.scratch = l.data
+		draw(l)
 	}
 	if !slices.Equal(buf.tabs, defaultTabs(s.columns)) {
 		b = append(b, "\x1b[3g"...)
@@ -62,7 +66,7 @@ func (s *Screen) appendBuffer(b []byte, buf *buffer) []byte {
 }
 
 // appendLine draws a line below the one just drawn, if any.
-func (s *Screen) appendLine(b []byte, above, l *line) []byte {
+func (s *Screen) appendLine(b []byte, above *shape, l line) []byte {
 	switch {
 	case !l.wrapped && above == nil:
 	case !l.wrapped:
@@ -77,7 +81,7 @@ func (s *Screen) appendLine(b []byte, above, l *line) []byte {
 
 // appendWrap moves to a blank row that continues the one above. Only printing past the edge marks
 // a row so, and what was printed is then erased.
-func (s *Screen) appendWrap(b []byte, above *line) []byte {
+func (s *Screen) appendWrap(b []byte, above *shape) []byte {
 	const wideSpace = "\u3000" // does not fit in the last column, so it leaves that blank
 	dirty := 2                 // erasing a whole row would unwrap it in tmux
 	switch {

@@ -1,6 +1,9 @@
 package screen
 
-import "strconv"
+import (
+	"math/bits"
+	"strconv"
+)
 
 // color is a kind in the top byte and a value below it. Zero is the terminal's default.
 type color uint32
@@ -44,6 +47,13 @@ type style struct {
 	link                   uint16 // in a cell, its link among its row's texts
 }
 
+// words is the style in a form that the compiler compares in two steps rather than six.
+func (s *style) words() (w struct{ colors, rest uint64 }) {
+	w.colors = uint64(s.fg) | uint64(s.bg)<<32
+	w.rest = uint64(s.underlineColor) | uint64(s.attributes)<<32 | uint64(s.underline)<<40 | uint64(s.link)<<48
+	return w
+}
+
 // apply carries out an SGR sequence. It reports false if a colour was written in a way that
 // terminals read differently.
 func (s *style) apply(params []param) (standard bool) {
@@ -84,7 +94,7 @@ func (s *style) apply(params []param) (standard bool) {
 }
 
 func (s *style) applyAttribute(code int) {
-	for bit, codes := range attributeCodes {
+	for bit, codes := range &attributeCodes {
 		switch code {
 		case codes.on:
 			s.attributes |= 1 << bit
@@ -138,16 +148,17 @@ func extendedColor(params []param) (c color, used int, standard bool) {
 // appendSGR appends the sequence that sets this style from any other.
 func (s style) appendSGR(b []byte) []byte {
 	b = append(b, "\x1b[0"...)
-	for bit, codes := range attributeCodes {
-		if s.attributes&(1<<bit) != 0 {
-			b = appendParam(b, ';', codes.on)
-		}
+	for left := uint8(s.attributes); left != 0; left &= left - 1 {
+		b = appendParam(b, ';', attributeCodes[bits.TrailingZeros8(left)].on)
 	}
 	if s.underline > 0 {
 		b = append(b, ";4"...)
 	}
 	if s.underline > 1 {
 		b = appendParam(b, ':', int(s.underline))
+	}
+	if s.fg|s.bg|s.underlineColor == 0 {
+		return append(b, 'm')
 	}
 	b = s.fg.appendParams(b, 38)
 	b = s.bg.appendParams(b, 48)
@@ -172,5 +183,13 @@ func (c color) appendParams(b []byte, code int) []byte {
 }
 
 func appendParam(b []byte, separator byte, n int) []byte {
+	switch { // Nearly all are this short, and strconv takes several times as long.
+	case uint(n) < 10:
+		return append(b, separator, '0'+byte(n))
+	case uint(n) < 100:
+		return append(b, separator, '0'+byte(n/10), '0'+byte(n%10))
+	case uint(n) < 1000:
+		return append(b, separator, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
+	}
 	return strconv.AppendInt(append(b, separator), int64(n), 10)
 }
