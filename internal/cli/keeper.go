@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,8 @@ func keeperCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: action(func(ctx context.Context, c *console.Console, args []string) error {
+			// Waking a second thread takes longer than anything that a keeper would give it to do.
+			runtime.GOMAXPROCS(1)
 			// Handling a signal, unlike ignoring it, is not passed on to claude.
 			ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/recoil-console/recoil/internal/proc"
+	"github.com/recoil-console/recoil/internal/rawio"
 	"github.com/recoil-console/recoil/internal/terminal"
 	"github.com/recoil-console/recoil/internal/tty"
 )
@@ -21,8 +22,9 @@ const exitGrace = 5 * time.Second
 
 // child is claude on its PTY.
 type child struct {
-	*os.File
-	id proc.ID
+	*rawio.Stream
+	pty *os.File
+	id  proc.ID
 	// exited is closed once status is set.
 	exited chan struct{}
 	status unix.WaitStatus
@@ -41,7 +43,9 @@ func startChild(command *exec.Cmd) (*child, error) {
 	c.id, _ = proc.Identify(command.Process.Pid)
 	c.id.PID = command.Process.Pid // Also if it has exited already.
 	go c.reap()
-	c.File, err = interruptible(master)
+	if c.pty, err = interruptible(master); err == nil {
+		c.Stream, err = rawio.New(c.pty)
+	}
 	return c, err
 }
 
@@ -88,6 +92,12 @@ func (c *child) hasExited() bool {
 	}
 }
 
+// SetReadDeadline ends the wait for output, which a process that outlives claude may hold open.
+func (c *child) SetReadDeadline(deadline time.Time) error { return c.pty.SetReadDeadline(deadline) }
+
+// Close closes the PTY.
+func (c *child) Close() error { return c.pty.Close() }
+
 // Resize tells claude the terminal's new size.
 func (c *child) Resize(size tty.Size) {
 	c.control(func(fd int) {
@@ -106,7 +116,7 @@ func (c *child) resumeIfSuspended() {
 }
 
 func (c *child) control(use func(fd int)) {
-	if raw, err := c.SyscallConn(); err == nil {
+	if raw, err := c.pty.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { use(int(fd)) })
 	}
 }

@@ -6,13 +6,14 @@ import (
 	"net/http"
 
 	"github.com/recoil-console/recoil/internal/claude"
+	"github.com/recoil-console/recoil/internal/handover"
 	"github.com/recoil-console/recoil/internal/keeper/client"
 	"github.com/recoil-console/recoil/internal/run"
 )
 
 func (k *keeper) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET "+client.TTYPath, k.terminal)
+	mux.Handle("GET "+client.TTYPath, handover.Accepting(k.terminal))
 	mux.HandleFunc("GET "+client.StatusPath, k.streamStatus)
 	mux.HandleFunc("POST "+client.StopPath, func(w http.ResponseWriter, _ *http.Request) {
 		k.stopOnce.Do(func() { close(k.stop) })

@@ -4,21 +4,18 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/http/httputil"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/coder/websocket"
 
 	"github.com/recoil-console/recoil/internal/console"
-	"github.com/recoil-console/recoil/internal/keeper/client"
 	"github.com/recoil-console/recoil/internal/plain"
 	"github.com/recoil-console/recoil/internal/tty"
 )
 
-// terminal joins the client to the keeper. After the handshake the server only
-// copies bytes, so heartbeats and flow control run from end to end.
+// terminal joins the client to the keeper. After the handshake the server is
+// out of the way, so heartbeats and flow control run from end to end.
 func (s *server) terminal(w http.ResponseWriter, r *http.Request) {
 	if !isWebSocket(r) {
 		writeError(w, refusal{errors.New("the terminal is a WebSocket; see docs/protocol.md"), http.StatusUpgradeRequired, "bad_request"})
@@ -40,26 +37,15 @@ func (s *server) terminal(w http.ResponseWriter, r *http.Request) {
 		sayEnded(w, r, p)
 		return
 	}
-	proxy := httputil.ReverseProxy{
-		Transport: s.console.Keeper(p.Slug).Transport(),
-		Rewrite: func(request *httputil.ProxyRequest) {
-			request.Out.URL, _ = url.Parse(client.Origin + client.TTYPath)
-			request.Out.Header.Del("Authorization")
-			request.Out.Header.Del("Origin")
-			if offered := strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ","); offered != "" {
-				request.Out.Header.Set("Sec-WebSocket-Protocol", tty.Subprotocol)
-			}
-		},
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			// A claude that fails at once is gone before its viewer arrives.
-			if p, getErr := s.console.Get(r.Context(), p.Slug); getErr == nil && !p.State.Live() {
-				sayEnded(w, r, p)
-				return
-			}
-			writeError(w, refusal{err, http.StatusBadGateway, "keeper_unreachable"})
-		},
+	if err = s.console.Keeper(p.Slug).Join(w, r); err == nil {
+		return
 	}
-	proxy.ServeHTTP(w, r)
+	// A claude that fails at once is gone before its viewer arrives.
+	if p, getErr := s.console.Get(r.Context(), p.Slug); getErr == nil && !p.State.Live() {
+		sayEnded(w, r, p)
+		return
+	}
+	writeError(w, refusal{err, http.StatusBadGateway, "keeper_unreachable"})
 }
 
 // sayEnded gives the reason as output, for clients that have only a terminal to show it in.

@@ -73,12 +73,15 @@ func (s *Server) listen() error {
 func Transport(path string) *http.Transport {
 	return &http.Transport{
 		DisableKeepAlives: true,
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return withShortPath(path, func(address string) (net.Conn, error) {
-				return new(net.Dialer).DialContext(ctx, "unix", address)
-			})
-		},
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return Dial(ctx, path) },
 	}
+}
+
+// Dial connects to the socket at path.
+func Dial(ctx context.Context, path string) (net.Conn, error) {
+	return withShortPath(path, func(address string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", address)
+	})
 }
 
 // withShortPath reaches a path that is too long through a symlink that lasts for the call.

@@ -8,10 +8,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 
 	"github.com/coder/websocket"
 
+	"github.com/recoil-console/recoil/internal/handover"
 	"github.com/recoil-console/recoil/internal/home"
 	"github.com/recoil-console/recoil/internal/run"
 	"github.com/recoil-console/recoil/internal/statefile"
@@ -23,7 +25,7 @@ import (
 const (
 	// StatusPath streams a run.Status per line: the present one, then each change.
 	StatusPath = "/v1/status"
-	// TTYPath is the terminal's WebSocket.
+	// TTYPath is the terminal's WebSocket. It may be asked to take over the viewer's own connection.
 	TTYPath = "/v1/tty"
 	// StopPath, posted to, makes the keeper end claude and then itself.
 	StopPath = "/v1/stop"
@@ -33,8 +35,8 @@ const (
 	SendPath = "/v1/send"
 )
 
-// Origin stands in the URLs of requests that Transport sends to a socket.
-const Origin = "http://keeper"
+// origin stands in the URLs of requests to a socket.
+const origin = "http://keeper"
 
 // Keeper names a project's keeper, which may or may not be running.
 type Keeper struct {
@@ -45,8 +47,7 @@ type Keeper struct {
 // Alive reports whether the keeper's lock is held.
 func (k Keeper) Alive() bool { return statefile.Held(k.Dir.KeeperLock(k.Slug)) }
 
-// Transport reaches the keeper's socket.
-func (k Keeper) Transport() *http.Transport { return unixsock.Transport(k.Dir.KeeperSocket(k.Slug)) }
+func (k Keeper) transport() *http.Transport { return unixsock.Transport(k.Dir.KeeperSocket(k.Slug)) }
 
 // Status asks for the present status.
 func (k Keeper) Status(ctx context.Context) (status run.Status, err error) {
@@ -103,8 +104,8 @@ func (k Keeper) Send(ctx context.Context, prompt run.Prompt) (reply run.Reply, e
 
 // Terminal connects as a viewer.
 func (k Keeper) Terminal(ctx context.Context) (*websocket.Conn, error) {
-	conn, _, err := websocket.Dial(ctx, Origin+TTYPath, &websocket.DialOptions{ // The connection owns the body.
-		HTTPClient:   &http.Client{Transport: k.Transport()},
+	conn, _, err := websocket.Dial(ctx, origin+TTYPath, &websocket.DialOptions{ // The connection owns the body.
+		HTTPClient:   &http.Client{Transport: k.transport()},
 		Subprotocols: []string{tty.Subprotocol},
 	})
 	if err != nil {
@@ -114,12 +115,33 @@ func (k Keeper) Terminal(ctx context.Context) (*websocket.Conn, error) {
 	return conn, nil
 }
 
+// Join passes on a viewer's request for the terminal, and returns when the viewer has
+// gone, which the end of the request's context sees to. After an error it has not answered.
+func (k Keeper) Join(w http.ResponseWriter, r *http.Request) error {
+	request, err := http.NewRequest(http.MethodGet, origin+TTYPath, nil)
+	if err != nil {
+		return err
+	}
+	// The token stays behind, and so does Origin, which only the server can judge.
+	for _, name := range []string{"Connection", "Upgrade", "Sec-Websocket-Key", "Sec-Websocket-Version"} {
+		request.Header[name] = r.Header[name]
+	}
+	if r.Header.Get("Sec-WebSocket-Protocol") != "" {
+		request.Header.Set("Sec-WebSocket-Protocol", tty.Subprotocol)
+	}
+	socket, err := unixsock.Dial(r.Context(), k.Dir.KeeperSocket(k.Slug))
+	if err != nil {
+		return err
+	}
+	return handover.Offer(r.Context(), w, request, socket.(*net.UnixConn))
+}
+
 func (k Keeper) request(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, Origin+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, origin+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	response, err := k.Transport().RoundTrip(request)
+	response, err := k.transport().RoundTrip(request)
 	if err == nil && response.StatusCode >= http.StatusBadRequest {
 		_ = response.Body.Close()
 		return nil, fmt.Errorf("the keeper of %s answered %s", k.Slug, response.Status)
