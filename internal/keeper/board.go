@@ -126,8 +126,21 @@ func (b *board) status() run.Status {
 	return f.status()
 }
 
+// note is update for each key and piece of output. Those leave the status as it is.
+func (b *board) note(change func(*facts)) {
+	b.mu.Lock()
+	change(&b.facts)
+	b.mu.Unlock()
+	b.wake()
+}
+
+// stir is update for what the watch must look at soon.
 func (b *board) stir(change func(*facts)) {
 	b.update(change)
+	b.wake()
+}
+
+func (b *board) wake() {
 	select {
 	case b.stirred <- struct{}{}:
 	default:
@@ -136,9 +149,9 @@ func (b *board) stir(change func(*facts)) {
 
 func (b *board) terminalEvents() terminal.Events {
 	return terminal.Events{
-		Output:   func() { b.stir(func(f *facts) { f.lastOutput = time.Now() }) },
-		Watchers: func(count int) { b.update(func(f *facts) { f.watchers = count }) },
-		Typed:    func(keys []byte) { b.stir(func(f *facts) { f.noteKeys(keys) }) },
+		Output:   func() { b.note(func(f *facts) { f.lastOutput = time.Now() }) },
+		Watchers: func(count int) { b.stir(func(f *facts) { f.watchers = count }) },
+		Typed:    func(keys []byte) { b.note(func(f *facts) { f.noteKeys(keys) }) },
 		Report: func(payload string) {
 			if activity, ok := claude.ParseReport(payload); ok {
 				b.update(func(f *facts) { f.reported = activity })

@@ -27,6 +27,7 @@ func (f *facts) noteKeys(keys []byte) {
 	case bytes.HasSuffix(keys, []byte("\r")) && !bytes.HasSuffix(keys, []byte("\x1b\r")):
 		f.mayHoldDraft = false
 		f.notePrompt()
+	case f.mayHoldDraft:
 	case len(keys) > 1<<10 || bytes.ContainsFunc(keySequences.ReplaceAll(keys, nil), unicode.IsPrint):
 		f.mayHoldDraft = true
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/recoil-console/recoil/internal/catalog"
@@ -18,13 +18,13 @@ import (
 const (
 	briskInterval = 100 * time.Millisecond
 	briskPeriod   = 2500 * time.Millisecond
-	restInterval  = 2 * time.Second
+	// At rest it waits half as long as it has been quiet, up to restInterval.
+	// That is within the time for which a command waits for a vanished socket.
+	restInterval = 10 * time.Second
 	// dialogSilence is how long a still screen without any status must last to count as a dialog.
 	dialogSilence = 2 * time.Second
 	// suspendPeriod is far longer than claude takes to obey a Ctrl-Z.
 	suspendPeriod = time.Minute
-	// touchInterval limits how often use rewrites last_used_at, which counts in seconds.
-	touchInterval = 5 * time.Second
 )
 
 // relaunch ends a claude but not the run, which goes on with another.
@@ -72,13 +72,17 @@ func (w *watch) untilEnd(ctx context.Context) run.Status {
 			ending.Unseen = f.unseen
 			return ending
 		}
-		if time.Since(f.lastOutput) < briskPeriod || time.Since(f.lastUse) < briskPeriod {
+		quiet := min(time.Since(f.lastOutput), time.Since(f.lastUse))
+		if quiet < briskPeriod {
 			stirred = nil
 			timer.Reset(briskInterval)
-		} else {
-			stirred = w.board.stirred
-			timer.Reset(restInterval)
+			continue
 		}
+		if stirred == nil {
+			debug.FreeOSMemory() // Left to itself, the runtime keeps megabytes of garbage for minutes.
+		}
+		stirred = w.board.stirred
+		timer.Reset(min(quiet/2, restInterval))
 	}
 }
 
@@ -113,7 +117,7 @@ func (w *watch) look(f facts) (astray bool) {
 		return true
 	}
 	w.copyIfDue(f.status().State)
-	if time.Since(w.tended) >= restInterval {
+	if time.Since(w.tended) >= choreInterval {
 		w.tended, w.tendWarning = time.Now(), w.tend(f)
 	}
 	warning := w.tendWarning
@@ -133,78 +137,4 @@ func (w *watch) look(f facts) (astray bool) {
 		f.sessionID, f.transcript = w.thread.ID(), w.transcript()
 	})
 	return false
-}
-
-// followFolder notices /cd, which takes claude and its transcript to another folder.
-func (w *watch) followFolder(cwd string) error {
-	if cwd == "" || cwd == w.cwd {
-		return nil
-	}
-	w.cwd = cwd
-	return w.shelf.CheckFolder(cwd)
-}
-
-// transcript is the file that claude writes to.
-func (w *watch) transcript() string {
-	own := w.shelf.Transcript(w.thread.ID())
-	if _, err := os.Stat(own); err == nil || w.cwd == "" {
-		return own
-	}
-	return w.shelf.Files.Transcript(w.cwd, w.thread.ID())
-}
-
-// copyIfDue copies at once when a turn ends or the transcript of an idle claude
-// changes, and every few seconds while it works.
-func (w *watch) copyIfDue(state run.State) {
-	var size int64
-	if info, err := os.Stat(w.transcript()); err == nil {
-		size = info.Size()
-	}
-	if state != w.copiedState || state != run.Working && size != w.copiedSize || state == run.Working && time.Since(w.copied) >= restInterval {
-		w.copied, w.copiedState, w.copiedSize = time.Now(), state, size
-		w.copier.want(w.thread.ID())
-	}
-}
-
-// followSession heeds both the sessions file and the hook, since either can be missing.
-func (w *watch) followSession() claude.Session {
-	session, ok := w.shelf.Files.Session(w.child.id.PID, w.record.Started)
-	if ok && session.ID != w.filedID {
-		w.filedID = session.ID
-		w.thread.Follow(session.ID)
-	}
-	for _, id := range w.hookLog.Next() {
-		w.thread.Follow(id)
-	}
-	return session
-}
-
-func (w *watch) saveSession() error {
-	if err := w.thread.Save(); err != nil || w.record.SessionID == w.thread.ID() {
-		return err
-	}
-	w.copier.want(w.record.SessionID) // The conversation that was left.
-	w.record.SessionID = w.thread.ID()
-	return w.saveRecord()
-}
-
-// tend does the chores that need no haste, and gives a warning for the user, if any.
-func (w *watch) tend(f facts) string {
-	err := w.socket.Repair()
-	if w.touched.IsZero() || f.lastUse.After(w.touched) && time.Since(w.touched) >= touchInterval {
-		w.touched = time.Now()
-		err = errors.Join(err, w.thread.Touch())
-	}
-	edited, readErr := w.thread.Edited()
-	switch err = errors.Join(err, readErr); {
-	case err != nil:
-		return "Recoil cannot keep its files up to date: " + err.Error()
-	case w.shelf.Missing():
-		return "The project's folder, " + w.shelf.Root + ", is missing. If it has moved, point the project at its new place."
-	case w.shelf.Vault.Lacks(w.thread.ID(), w.transcript()):
-		return "The conversation's transcript has lost turns, which the vault has. Restart Claude to restore them, above all before /branch."
-	case edited:
-		return "The project's entry in chat-sessions.json was edited or deleted. A restart of the project will apply that."
-	}
-	return ""
 }

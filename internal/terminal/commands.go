@@ -6,7 +6,7 @@ import (
 	"github.com/recoil-console/recoil/internal/tty"
 )
 
-const ctrlC = "\x03"
+const ctrlC, esc = "\x03", 0x1b
 
 // obey carries out one of a viewer's messages. It ignores commands from later versions.
 func (t *Terminal) obey(v *viewer, command byte, payload []byte) (err error) {
@@ -52,7 +52,7 @@ func (t *Terminal) receive(v *viewer, keys []byte) {
 		v.wakeUp()
 		return
 	}
-	if len(keys) > 0 && !untyped.Match(keys) {
+	if len(keys) > 0 && (keys[0] != esc || !untyped.Match(keys)) {
 		t.takeLead(v)
 		t.events.Typed(keys)
 	}

@@ -21,6 +21,8 @@ import (
 const (
 	maxViewers   = 200
 	beatInterval = 3 * time.Second
+	// pingInterval is a multiple of beatInterval, so that an idle keeper wakes once for both.
+	pingInterval = 3 * beatInterval
 	// maxSilence is how long a viewer may answer nothing, not even a ping.
 	maxSilence = 30 * time.Second
 	// farewell is how long a viewer has to take its last output once the program has ended.
@@ -242,15 +244,21 @@ func joinOutput(frames [][]byte) [][]byte {
 func (c *connection) keepAlive(ctx context.Context) {
 	var pings sync.WaitGroup
 	defer pings.Wait()
-	ticker := time.NewTicker(beatInterval)
+	interval := pingInterval
+	if c.viewer.extended {
+		interval = beatInterval
+	}
+	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
-	for {
+	for elapsed := interval; ; elapsed += interval {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		c.beat()
+		if c.beat(); elapsed%pingInterval != 0 {
+			continue
+		}
 		pings.Go(func() { // Ping waits for its pong, which a stalled viewer owes for long.
 			ctx, cancel := context.WithTimeout(ctx, maxSilence)
 			defer cancel()
