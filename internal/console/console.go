@@ -7,6 +7,7 @@ package console
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"sync"
 	"time"
 
@@ -65,6 +66,9 @@ type Project struct {
 	Unseen        bool       `json:"unseen"`
 	LastUsedAt    *time.Time `json:"last_used_at"`
 }
+
+// Equal reports whether nothing about the project has changed.
+func (p Project) Equal(other Project) bool { return p == other || reflect.DeepEqual(p, other) }
 
 // Particulars is a project with what claude last showed, if it has ended.
 type Particulars struct {

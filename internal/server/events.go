@@ -59,7 +59,7 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) {
 // stream sends differences from what this client last saw, so a slow one needs no queue.
 func (s *server) stream(ctx context.Context, send func([]byte) error) {
 	projects, changed := s.monitor.Projects()
-	overview := s.overview()
+	overview := s.overview(s.monitor.Problem())
 	next := event{Projects: append([]console.Project{}, projects...), Console: &overview}
 	ticker := time.NewTicker(overviewInterval)
 	defer ticker.Stop()
@@ -79,7 +79,7 @@ func (s *server) stream(ctx context.Context, send func([]byte) error) {
 			projects, changed = s.monitor.Projects()
 			next = difference(before, projects)
 		case <-ticker.C:
-			if now := s.overview(); !reflect.DeepEqual(now, overview) {
+			if now := s.overview(s.monitor.Problem()); !reflect.DeepEqual(now, overview) {
 				overview, next.Console = now, &now
 			}
 		}
@@ -92,7 +92,7 @@ func difference(before, after []console.Project) (e event) {
 		gone[p.Slug] = p
 	}
 	for _, p := range after {
-		if !reflect.DeepEqual(p, gone[p.Slug]) {
+		if !p.Equal(gone[p.Slug]) {
 			e.Changed = append(e.Changed, p)
 		}
 		delete(gone, p.Slug)

@@ -23,12 +23,12 @@ type Overview struct {
 	Notices []notice.Notice `json:"notices"`
 }
 
-func (s *server) overview() Overview {
+func (s *server) overview(problem error) Overview {
 	notices, _ := notice.List(s.console.Dir)
 	o := Overview{URL: s.address.url.String(), UserHome: os.Getenv("HOME"), Notices: append([]notice.Notice{}, notices...)}
 	o.Version, o.Page = version.String(), s.pageID
-	if err := s.console.Problem(); err != nil {
-		o.Problem = err.Error()
+	if problem != nil {
+		o.Problem = problem.Error()
 	}
 	o.Claude.Path, _ = claude.Find(s.console.Dir)
 	o.Claude.Install = s.install.progress()

@@ -40,7 +40,7 @@ func (s *server) routes() map[string]http.HandlerFunc {
 		"GET /api/projects/{slug}/conversations/{id}/markdown": s.exportConversation,
 		"GET /api/search":                                      answer(http.StatusOK, s.search),
 		"GET /api/index":                                       answer(http.StatusOK, s.indexProgress),
-		"GET /api/console":                                     answer(http.StatusOK, func(*http.Request) (any, error) { return s.overview(), nil }),
+		"GET /api/console":                                     answer(http.StatusOK, func(*http.Request) (any, error) { return s.overview(s.console.Problem()), nil }),
 		"POST /api/claude/install":                             answer(http.StatusAccepted, s.installClaude),
 		"DELETE /api/notices/{id}":                             answer(http.StatusNoContent, s.dismissNotice),
 		"GET /api/logins":                                      answer(http.StatusOK, s.listLogins),
