@@ -34,10 +34,14 @@ var sabotages = []sabotage{
 		`resumed without \S+|conversation_lost`,
 	},
 	{
-		"locks exclude nobody", "internal/statefile/lock.go",
+		"a project's locks exclude nobody", "internal/statefile/lock.go",
 		// A keeper still shows as alive, so only a race can tell.
-		[]string{"err = flock(file, unix.LOCK_EX)", `err = flock(file, map[bool]int{true: unix.LOCK_SH, false: unix.LOCK_EX}[filepath.Ext(path) == ".start" || filepath.Ext(path) == ".keeper"])`,
-			"flock(file, unix.LOCK_SH), unix.EWOULDBLOCK", "flock(file, unix.LOCK_EX), unix.EWOULDBLOCK"},
+		[]string{
+			"err = flock(file, unix.LOCK_EX)", `how := unix.LOCK_EX
+				if kind := filepath.Ext(path); kind == ".start" || kind == ".keeper" { how = unix.LOCK_SH }
+				err = flock(file, how)`,
+			"flock(file, unix.LOCK_SH), unix.EWOULDBLOCK", "flock(file, unix.LOCK_EX), unix.EWOULDBLOCK",
+		},
 		`has \d claudes at once`,
 	},
 	{

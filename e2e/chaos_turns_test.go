@@ -83,7 +83,7 @@ func (c *campaign) readRequests() {
 			c.t.Fatalf("claude sent a prompt that nobody gave it: %q", request.Prompt)
 		}
 		s := c.subjects[slices.IndexFunc(c.subjects, func(s *subject) bool { return s.Slug == match[1] })]
-		if stayed, isNew := id == s.current, c.ledger.owners[id] == nil; !(stayed && s.cleared != surely || isNew && s.cleared != no) {
+		if allowed := id == s.current && s.cleared != surely || c.ledger.owners[id] == nil && s.cleared != no; !allowed {
 			c.t.Fatalf("%s went to the wrong conversation: %s, after %s (cleared: %t)", match[0], id, s.current, s.cleared != no)
 		}
 		s.current, s.cleared, c.ledger.owners[id] = id, no, s

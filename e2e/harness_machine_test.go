@@ -126,6 +126,19 @@ func (m *machine) Refuses(args []string, phrases ...string) {
 	wantText(m.t, "the message", got.Stderr, phrases...)
 }
 
+// Plainly runs one turn in a claude that Recoil knows nothing of, and gives the conversation's id.
+func (m *machine) Plainly(folder, prompt string) string {
+	m.t.Helper()
+	command := m.Command(testkit.Claude(m.t), "--print", prompt)
+	command.Dir = folder
+	output, err := command.CombinedOutput()
+	must(m.t, err)
+	wantText(m.t, "claude's answer", string(output), "ECHO: "+prompt)
+	request, err := m.Mock.Await(patiently(m.t), prompt)
+	must(m.t, err)
+	return request.SessionID
+}
+
 // Running gives the ids of the machine's processes whose command line starts with prefix.
 func (m *machine) Running(prefix string) []int {
 	m.t.Helper()

@@ -120,6 +120,20 @@ func (p *project) Transcript(text string) (path string) {
 	return path
 }
 
+// Copy is the path of a conversation in the project's vault.
+func (p *project) Copy(id string) string {
+	return p.m.Path(filepath.Join("vault", p.Slug, id+".jsonl"))
+}
+
+// Kept waits until the vault's copy of a conversation holds text.
+func (p *project) Kept(id, text string) {
+	p.t.Helper()
+	testkit.Eventually(p.t, "the vault to hold "+text, func() bool {
+		kept, _ := os.ReadFile(p.Copy(id))
+		return strings.Contains(string(kept), text)
+	})
+}
+
 const bindingsFile = "chat-sessions.json"
 
 type bindings struct {

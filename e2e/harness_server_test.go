@@ -31,6 +31,9 @@ func (m *machine) KillServer() {
 	m.server = nil
 }
 
+// Notices gives what the console has to tell the user.
+func (m *machine) Notices() string { return m.Server().Get("api/console") }
+
 type response struct {
 	Status int
 	Body   string

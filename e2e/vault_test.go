@@ -10,36 +10,6 @@ import (
 	"github.com/recoil-console/recoil/internal/testkit"
 )
 
-// Copy is the path of a conversation in the project's vault.
-func (p *project) Copy(id string) string {
-	return p.m.Path(filepath.Join("vault", p.Slug, id+".jsonl"))
-}
-
-// Kept waits until the vault's copy of a conversation holds text.
-func (p *project) Kept(id, text string) {
-	p.t.Helper()
-	testkit.Eventually(p.t, "the vault to hold "+text, func() bool {
-		kept, _ := os.ReadFile(p.Copy(id))
-		return strings.Contains(string(kept), text)
-	})
-}
-
-// Notices gives what the console has to tell the user.
-func (m *machine) Notices() string { return m.Server().Get("api/console") }
-
-// Plainly runs one turn in a claude that Recoil knows nothing of, and gives the conversation's id.
-func (m *machine) Plainly(folder, prompt string) string {
-	m.t.Helper()
-	command := m.Command(testkit.Claude(m.t), "--print", prompt)
-	command.Dir = folder
-	output, err := command.CombinedOutput()
-	must(m.t, err)
-	wantText(m.t, "claude's answer", string(output), "ECHO: "+prompt)
-	request, err := m.Mock.Await(patiently(m.t), prompt)
-	must(m.t, err)
-	return request.SessionID
-}
-
 func TestDamagedTranscriptIsRestoredWithFullContext(t *testing.T) {
 	m := newMachine(t)
 	p := m.Add("tartarus")

@@ -33,10 +33,14 @@ type Thread struct {
 	prompted bool
 }
 
+func newThread(shelf catalog.Shelf) *Thread {
+	return &Thread{Shelf: shelf, dir: shelf.Vault.Dir, bindings: binding.Open(shelf.Vault.Dir)}
+}
+
 // Open prepares the project's conversation for a start, restoring it if need be.
 // The caller holds the keeper's lock. With share, a claude outside Recoil may have it open.
 func Open(ctx context.Context, shelf catalog.Shelf, share bool) (*Thread, error) {
-	t := &Thread{Shelf: shelf, dir: shelf.Vault.Dir, bindings: binding.Open(shelf.Vault.Dir)}
+	t := newThread(shelf)
 	if err := t.bind(); err != nil {
 		return nil, err
 	}
@@ -162,7 +166,8 @@ func (t *Thread) Edited() (bool, error) {
 
 // CatchUp follows a move from one conversation to another that a keeper died before saving.
 func CatchUp(shelf catalog.Shelf, from, to string) error {
-	t := &Thread{Shelf: shelf, dir: shelf.Vault.Dir, bindings: binding.Open(shelf.Vault.Dir), id: from, bound: from, prompted: true}
+	t := newThread(shelf)
+	t.id, t.bound, t.prompted = from, from, true
 	t.Follow(to)
 	if err := t.Save(); !errors.Is(err, catalog.ErrForeign) {
 		return err
