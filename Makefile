@@ -1,6 +1,7 @@
 # Every target does its own set-up, and only what is missing or out of date.
 
 TTYD_VERSION := 1.7.7
+RIPGREP_VERSION := 15.1.0
 GOLANGCI_LINT_VERSION := 2.12.2
 
 WEB_PACKAGES := web/node_modules/.package-lock.json
@@ -18,7 +19,7 @@ GO_BUILD := CGO_ENABLED=0 go build -tags bundled -trimpath \
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: build install dist run demo setup test test-go test-web test-browser lint lint-go lint-web cross clean
+.PHONY: build install dist run demo setup test test-go test-web test-browser bench fuzz chaos chaos-sabotage lint lint-go lint-web cross clean
 .DELETE_ON_ERROR:
 
 build: $(PAGE)
@@ -58,6 +59,29 @@ test-web: $(WEB_PACKAGES)
 test-browser: setup build
 	go build -o bin/sandbox ./internal/testkit/cmd/sandbox
 	cd e2e && RECOIL_TEST_ALL=1 npm test
+
+# ONLY is a pattern for the names of the benchmarks, of which the browser's is Refresh.
+ONLY ?= .
+bench: setup build
+	@scripts/install-tool ripgrep:rg $(RIPGREP_VERSION)
+	cd bench && RECOIL_TEST_ALL=1 go test -run '^$$' -bench '$(ONLY)' -benchtime 1x -timeout 0
+	go build -o bin/sandbox ./internal/testkit/cmd/sandbox
+	if echo Refresh | grep -Eq '$(ONLY)'; then cd e2e && RECOIL_TEST_ALL=1 npm run bench; fi
+
+FUZZTIME ?= 30s
+# Go fuzzes one target at a time, and by default spends up to a minute on shrinking each new input.
+fuzz:
+	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' internal | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x || exit; \
+	done
+
+# Rounds of 50 faults, with the seeds SEED, SEED+1 and so on.
+chaos: $(E2E_PACKAGES)
+	go test ./e2e -run '^TestChaos$$' -count=1 -v -timeout 0 -parallel 4 -chaos.seed $(or $(SEED),1) -chaos.faults $(or $(FAULTS),1000)
+
+chaos-sabotage: $(E2E_PACKAGES)
+	go test ./e2e -run '^TestChaosCatchesSabotage$$' -count=1 -v -timeout 0 -parallel 2 -chaos.sabotage
 
 lint: lint-go lint-web cross
 

@@ -1,0 +1,117 @@
+package bench
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/recoil-console/recoil/internal/testkit"
+)
+
+// BenchmarkHistory has two conversations of 30% each, in long lines and in short ones, and the rest in 1 MB each.
+func BenchmarkHistory(b *testing.B) {
+	table := [][]any{
+		{""}, {"searchable text"}, {"copying and indexing from nothing"}, {"the server's peak memory meanwhile"}, {"the index"},
+		{"search, words of all frequencies"}, {"newest page, in lines of 400 KB"}, {"newest page, in short lines"},
+		{"the server's peak memory for those"}, {"recoil show, in short lines"}, {"recoil forget"},
+	}
+	for _, size := range []int{100e6, 1000e6} {
+		b.Run(fmt.Sprint(size/1e6, "MB"), func(b *testing.B) {
+			for i, figure := range measureHistory(newArchive(newScriptedMachine(b, "")), size) {
+				table[i] = append(table[i], figure)
+			}
+		})
+	}
+	printTable("Transcripts", table...)
+}
+
+func measureHistory(a *archive, size int) []any {
+	longLines, shortLines := a.write(slug(0), size*3/10, 1, 400e3), a.write(slug(0), size*3/10, 8, 3000)
+	var last string
+	for a.bytes < size {
+		last = a.write(slug(1+a.conversations%10), 1e6, 1, 4000)
+	}
+	indexing := timed(a.awaitIndex)
+	indexingPeak := a.peak(a.server.Process.Pid)
+	a.stopServer()
+
+	a.awaitIndex()
+	var searches samples
+	for rank := 1.0; int(rank) < len(a.prose.Words); rank = rank*1.03 + 1 {
+		searches = append(searches, timed(func() { a.search(a.prose.Words[int(rank)]) }))
+	}
+	slices.Sort(searches)
+	page := func(id string) samples { return repeat(15, func() { a.get("projects/p0/conversations/" + id) }) }
+	figures := []any{
+		megabytes(float64(a.bytes)), megabytes(float64(a.textBytes)), brief(indexing), megabytes(indexingPeak), megabytes(a.indexBytes()),
+		searches, page(longLines), page(shortLines), megabytes(a.peak(a.server.Process.Pid)),
+	}
+	a.raceRipgrep()
+	a.stopServer()
+	return append(figures,
+		brief(timed(func() { a.run("show", slug(0), shortLines) })),
+		brief(timed(func() { a.run("forget", slug(1+(a.conversations-1)%10), last) })))
+}
+
+func (a *archive) search(query string) { a.get("search?all=1&q=" + url.QueryEscape(query)) }
+
+func (a *archive) indexBytes() (bytes float64) {
+	files, _ := filepath.Glob(a.path("cache/search/*"))
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil {
+			bytes += float64(info.Size())
+		}
+	}
+	return bytes
+}
+
+// raceRipgrep has ripgrep count the matching lines, with the files in the page cache, on every core.
+func (a *archive) raceRipgrep() {
+	ripgrep := testkit.Need(a.b, "rg")
+	table := [][]any{{"query", "Recoil's server", "recoil search", "ripgrep", "the server is", "the command is"}}
+	for _, query := range []struct{ kind, text string }{
+		{"a common word", "function"}, {"a middling word", a.prose.Words[300]}, {"a rare word", a.prose.Words[150_001]},
+		{"an absent word", "xylophone"}, {"two characters", "zq"}, {"two CJK characters", "東京"},
+	} {
+		times := interleave(9,
+			func() time.Duration { return timed(func() { a.search(query.text) }) },
+			func() time.Duration { return timed(func() { a.run("search", "--all", "--json", query.text) }) },
+			func() time.Duration {
+				command := a.Command(ripgrep, "--no-config", "--count", "--ignore-case", "--fixed-strings", query.text, a.transcripts())
+				took := timed(func() { _ = command.Run() })
+				if command.ProcessState.ExitCode() > 1 { // 1 says that nothing matched.
+					a.b.Fatal("ripgrep failed")
+				}
+				return took
+			})
+		table = append(table, []any{
+			query.kind, times[0], times[1], times[2],
+			ratio(times[2].median(), times[0].median()) + " as fast", ratio(times[2].median(), times[1].median()),
+		})
+	}
+	printTable("Search in "+megabytes(float64(a.bytes)), table...)
+}
+
+// BenchmarkConversations has ever more conversations of one turn in one project.
+func BenchmarkConversations(b *testing.B) {
+	table := [][]any{{"conversations", "search", "their list", "a page of one"}}
+	for _, count := range []int{300, 3000} {
+		a := newArchive(newScriptedMachine(b, ""))
+		var id string
+		for range count {
+			id = a.write(slug(0), 1, 0, 0)
+		}
+		a.awaitIndex()
+		row := []any{count}
+		for _, route := range []string{"search?all=1&q=function", "projects/p0/conversations", "projects/p0/conversations/" + id} {
+			row = append(row, repeat(15, func() { a.get(route) }))
+		}
+		table = append(table, row)
+		a.stopServer()
+	}
+	printTable("Conversations in one project", table...)
+}

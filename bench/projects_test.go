@@ -1,0 +1,65 @@
+package bench
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+// reporter says, as Claude does, that it is in whichever state is typed.
+const reporter = rawMode + `state=idle; while printf '\033]7501;state=%s\a' $state; do read -r state; done`
+
+// BenchmarkProjects has ever more projects with a conversation each: first one of them runs, then all.
+func BenchmarkProjects(b *testing.B) {
+	table := [][]any{{"projects", "running", "their list", "a state pushed", "the server's memory", "all memory", "idle CPU in all"}}
+	for _, count := range []int{50, 500} {
+		a := newArchive(newScriptedMachine(b, reporter))
+		for n := range count {
+			a.write(slug(n), 1, 0, 0)
+		}
+		a.awaitIndex()
+		a.followEvents()
+		viewer := recoil.prepare(a.machine, slug(0))()
+		viewer.await(ready)
+		viewer.linger()
+		started := 1
+		for _, running := range []int{1, count} {
+			for ; started < running; started++ {
+				other := recoil.prepare(a.machine, slug(started))()
+				other.await(ready)
+				_ = other.Close()
+			}
+			list, push := repeat(15, func() { a.get("projects") }), a.timeStatePush(viewer)
+			time.Sleep(settling)
+			pids := a.besideProgram()
+			table = append(table, []any{
+				count, running, list, push, megabytes(a.pss(a.server.Process.Pid)), megabytes(a.pss(pids...)), percent(a.load(idlePeriod, pids...)),
+			})
+		}
+		must(b, a.KillAll())
+	}
+	printTable("Projects", table...)
+}
+
+// timeStatePush times a change of state from the program's input to the event stream.
+func (m *machine) timeStatePush(viewer *client) samples {
+	stream := m.request("events")
+	defer stream.Close()
+	events := bufio.NewReader(stream)
+	turn := 0
+	return interleave(49, func() time.Duration { // With the warm-up that ends in idle.
+		time.Sleep(5 * time.Millisecond)
+		state := []string{"working", "idle"}[turn%2]
+		turn++
+		return timed(func() {
+			viewer.press(state + "\n")
+			for event := ""; !strings.Contains(event, `"changed"`) || !strings.Contains(event, fmt.Sprintf(`"state":%q`, state)); {
+				var err error
+				event, err = events.ReadString('\n')
+				must(m.b, err)
+			}
+		})
+	})[0]
+}

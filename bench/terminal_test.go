@@ -1,0 +1,183 @@
+package bench
+
+import (
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/recoil-console/recoil/internal/testkit/scribe"
+)
+
+const (
+	// The scripts print these marks, which no escape sequence holds.
+	ready, done = '&', '|'
+	// rawMode is how Claude sets its terminal: the kernel still turns \n into \r\n.
+	rawMode = "stty raw -echo opost; printf '&'; "
+)
+
+// newPrinter has a program that prints the text at one line of input, and is ready again after the next.
+func newPrinter(b *testing.B, text string) (m *machine, checksum uint32) {
+	file := filepath.Join(b.TempDir(), "output")
+	must(b, os.WriteFile(file, []byte(text), 0o600))
+	m = newScriptedMachine(b, rawMode+"while read -r _; do cat "+file+"; printf '|'; read -r _; printf '\\r&'; done")
+	return m, crc32.ChecksumIEEE([]byte(strings.ReplaceAll(text, "\n", "\r\n") + string(done)))
+}
+
+// plainLine is like a line of a log.
+func plainLine(words string) string { return "2026-01-02T03:04:05Z INFO " + words }
+
+// styledLine is like a line of a diff as Claude draws it.
+func styledLine(words string) string {
+	return "\x1b[38;5;174m●\x1b[39m \x1b[1mUpdate\x1b[22m(main.go) \x1b[38;2;120;200;90m+ return nil\x1b[39m\x1b[40G\x1b[2m" + words + "\x1b[22m\x1b[K"
+}
+
+// lines makes varied text, until enough says to stop.
+func lines(line func(words string) string, enough func(count, bytes int) bool) string {
+	prose := scribe.NewProse(1)
+	var text strings.Builder
+	for count := 0; !enough(count, text.Len()); count++ {
+		text.WriteString(line(strings.Join(strings.Fields(prose.Text(45)), " ")) + "\n")
+	}
+	return text.String()
+}
+
+func ofBytes(size int) func(_, bytes int) bool {
+	return func(_, bytes int) bool { return bytes >= size }
+}
+
+// openAll gives each contender a project of its own, and waits until its program is ready.
+func (m *machine) openAll() []*client {
+	clients := make([]*client, len(contenders))
+	for i, c := range contenders {
+		clients[i] = c.prepare(m, slug(i))()
+		clients[i].await(ready)
+	}
+	return clients
+}
+
+func BenchmarkOutput(b *testing.B) {
+	b.Run("plain", func(b *testing.B) { raceOutput(b, "plain", plainLine) })
+	b.Run("styled", func(b *testing.B) { raceOutput(b, "styled", styledLine) })
+}
+
+func raceOutput(b *testing.B, kind string, line func(string) string) {
+	const size = 50e6
+	m, checksum := newPrinter(b, lines(line, ofBytes(size)))
+	var trials []func() time.Duration
+	for i, c := range contenders {
+		open := c.prepare(m, slug(i))
+		trials = append(trials, func() time.Duration {
+			client := open() // One that sat unread through the others' turns would be dropped.
+			defer client.Close()
+			client.await(ready)
+			defer client.await(ready)
+			defer client.press("\n")
+			return timed(func() {
+				client.press("\n")
+				// tmux draws only some of what it is given.
+				if client.await(done) != checksum && c.name != ttydTmux.name {
+					b.Fatalf("%s did not deliver every byte", c.name)
+				}
+			})
+		})
+	}
+	times := interleave(5, trials...)
+	table := [][]any{{"", "time", "speed", "Recoil's speed is"}}
+	for i, c := range contenders {
+		table = append(table, []any{c.name, times[i], megabytes(size/times[i].median().Seconds()) + "/s", ratio(times[i].median(), times[0].median())})
+	}
+	printTable(fmt.Sprintf("Output: 50 MB of %s lines", kind), table...)
+}
+
+func BenchmarkEcho(b *testing.B) {
+	var trials []func() time.Duration
+	for _, client := range newScriptedMachine(b, rawMode+"exec cat").openAll() {
+		trials = append(trials, client.timeEcho)
+	}
+	printRace("Keystroke echo", interleave(1000, trials...))
+}
+
+func (c *client) timeEcho() time.Duration {
+	time.Sleep(time.Millisecond) // Between a person's keys every thread falls asleep.
+	return timed(func() {
+		c.press("x")
+		c.await('x')
+	})
+}
+
+func BenchmarkSnapshot(b *testing.B) {
+	m, _ := newPrinter(b, lines(styledLine, func(count, _ int) bool { return count == 10_000+rows }))
+	open := recoil.prepare(m, slug(0))
+	first := open()
+	first.await(ready)
+	first.press("\n")
+	first.await(done)
+	first.linger()
+	times := interleave(100, func() time.Duration {
+		var joiner *client
+		defer func() { _ = joiner.Close() }()
+		return timed(func() {
+			joiner = open()
+			joiner.await(done)
+		})
+	})
+	printTable("Snapshot with 10,000 styled lines of scrollback", []any{"from dialling to its last byte", times[0]})
+}
+
+// BenchmarkViewers has one project print to, and echo for, ever more viewers.
+func BenchmarkViewers(b *testing.B) {
+	const size = 5e6
+	text := lines(plainLine, ofBytes(size))
+	table := [][]any{{"viewers", "5 MB to all", "echo", "Recoil's CPU time for each 5 MB", "its memory"}}
+	for _, count := range []int{1, 5, 50} {
+		m, checksum := newPrinter(b, text)
+		viewers := m.openViewers(count)
+		pids := m.besideProgram()
+		const rounds = 7
+		before := m.cpuTime(pids...)
+		output := repeat(rounds, func() {
+			viewers[0].press("\n")
+			intact := make(chan bool)
+			for _, viewer := range viewers {
+				go func() {
+					got, err := viewer.readThrough(done)
+					intact <- got == checksum && err == nil
+				}()
+			}
+			for range viewers {
+				if !<-intact {
+					b.Error("a viewer did not get every byte")
+				}
+			}
+			viewers[0].press("\n")
+			for _, viewer := range viewers {
+				viewer.await(ready)
+			}
+		})
+		cpu, memory := (m.cpuTime(pids...)-before)/(rounds+1), m.pss(pids...)
+		must(b, m.KillAll())
+
+		m = newScriptedMachine(b, rawMode+"exec cat")
+		viewers = m.openViewers(count)
+		for _, viewer := range viewers[1:] {
+			viewer.linger()
+		}
+		table = append(table, []any{count, output, interleave(300, viewers[0].timeEcho)[0], brief(cpu), megabytes(memory)})
+		must(b, m.KillAll())
+	}
+	printTable("Viewers of one project", table...)
+}
+
+func (m *machine) openViewers(count int) []*client {
+	open := recoil.prepare(m, slug(0))
+	viewers := make([]*client, count)
+	for i := range viewers {
+		viewers[i] = open()
+		viewers[i].await(ready)
+	}
+	return viewers
+}

@@ -1,0 +1,71 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	// settling outlasts what follows a turn, such as the copy and the index.
+	settling = 15 * time.Second
+	// idlePeriod holds two of a resting keeper's looks.
+	idlePeriod = 20 * time.Second
+)
+
+// besideProgram gives the processes of Recoil, ttyd and tmux.
+func (m *machine) besideProgram() (pids []int) {
+	processes, err := m.Processes()
+	must(m.b, err)
+	for _, p := range processes {
+		program, _, _ := strings.Cut(p.Command, " ")
+		if name := filepath.Base(program); program == m.recoil || name == "ttyd" || name == "tmux" {
+			pids = append(pids, p.PID)
+		}
+	}
+	return pids
+}
+
+// kilobytes reads a figure from one of a process's files in /proc, and gives it in bytes.
+func (m *machine) kilobytes(pid int, file, name string) (bytes float64) {
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
+	must(m.b, err)
+	_, figure, _ := strings.Cut(string(text), "\n"+name+":")
+	_, err = fmt.Sscan(figure, &bytes)
+	must(m.b, err)
+	return bytes * 1024
+}
+
+// pss is the processes' memory, with each shared page divided among those that map it.
+func (m *machine) pss(pids ...int) (bytes float64) {
+	for _, pid := range pids {
+		bytes += m.kilobytes(pid, "smaps_rollup", "Pss")
+	}
+	return bytes
+}
+
+// peak is the most that a process has had resident.
+func (m *machine) peak(pid int) float64 { return m.kilobytes(pid, "status", "VmHWM") }
+
+// cpuTime comes from the scheduler. The usual figure counts whole ticks, and misses short wake-ups.
+func (m *machine) cpuTime(pids ...int) (total time.Duration) {
+	for _, pid := range pids {
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+		for _, thread := range threads {
+			var ran time.Duration
+			text, _ := os.ReadFile(thread)
+			_, _ = fmt.Sscan(string(text), &ran) // A thread may have ended.
+			total += ran
+		}
+	}
+	return total
+}
+
+// load is the share of a core that the processes use over a period.
+func (m *machine) load(period time.Duration, pids ...int) float64 {
+	before := m.cpuTime(pids...)
+	time.Sleep(period)
+	return float64(m.cpuTime(pids...)-before) / float64(period)
+}
