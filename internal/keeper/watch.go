@@ -112,8 +112,8 @@ func (w *watch) look(f facts) (astray bool) {
 		_ = notice.Post(w.dir, w.slug, "Recoil has resumed this project's own conversation in its own folder, because "+err.Error()+".")
 		return true
 	}
-	// /resume has read a file that lacks turns. A start restores them.
-	if err == nil && f.sessionID != w.thread.ID() && w.shelf.Vault.Lacks(w.thread.ID(), w.transcript()) {
+	// A start or /resume has read a file that lacks turns. The next start restores them.
+	if err == nil && (w.mayHaveLoadedPart(f.status().State) || f.sessionID != w.thread.ID() && w.shelf.Vault.Lacks(w.thread.ID(), w.transcript())) {
 		return true
 	}
 	w.copyIfDue(f.status().State)
