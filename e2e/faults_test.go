@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -131,6 +132,40 @@ func TestDamagedRegistryCostsARunningProjectNothing(t *testing.T) {
 	p.Kept(id, "ECHO: new words")
 	m.Refuses([]string{"stop", p.Slug}, "cannot save", "projects.json")
 	writeFile(t, m.Path("projects.json"), registry)
+
+	p.Open().Remembers("new words")
+}
+
+func TestTranscriptCutDuringAStartIsRestoredBeforeAnyPrompt(t *testing.T) {
+	m := newMachine(t)
+	order := filepath.Join(m.Dir, "order")
+	m.Env["RECOIL_CLAUDE"] = m.Script("obeying", fmt.Sprintf(`test -e '%s' && sh '%[1]s' && rm '%[1]s'; exec '%s' "$@"`, order, testkit.Claude(t)))
+	p := m.Add("tartarus")
+	v := p.Open()
+	v.Chat("first words")
+	path := p.Transcript("turn_duration")
+	size := len(readFile(t, path))
+	v.Chat("more words")
+	p.Transcript("ECHO: more words")
+	p.Stop()
+	writeFile(t, order, fmt.Sprintf(`dd if=/dev/null of='%s' bs=1 seek=%d 2>/dev/null`, path, size))
+
+	m.Recoil("send", p.Slug, "last words", "--wait")
+	p.Open().Remembers("first words", "more words", "last words")
+}
+
+func TestHookLogThatIsCutShortLeavesTheConversationAlone(t *testing.T) {
+	m := newMachine(t)
+	p := m.Add("tartarus")
+	v := p.Open()
+	old := v.Chat("old words").SessionID
+	log := m.Path("state/projects/tartarus/session-starts.jsonl")
+	early := len(readFile(t, log))
+	v.Clear()
+	v.Chat("new words")
+	p.Rebinds(old)
+	must(t, os.Truncate(log, int64(early)))
+	p.Stop()
 
 	p.Open().Remembers("new words")
 }
