@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"regexp"
+	"syscall"
 
 	"github.com/coder/websocket"
 	"github.com/creack/pty"
@@ -57,6 +58,8 @@ var ttydPort = regexp.MustCompile(`Listening on port: (\d+)`)
 func (m *machine) startTtyd(slug string, command []string) func() *client {
 	options := []string{"--writable", "--interface", "127.0.0.1", "--port", "0", "--cwd", m.Project(m.b, slug)}
 	server := m.Command(testkit.Need(m.b, "ttyd"), append(options, command...)...)
+	// Linux schedules by session. Like a keeper, ttyd would not be in its client's.
+	server.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	log, err := server.StderrPipe()
 	must(m.b, err)
 	must(m.b, server.Start())

@@ -10,12 +10,16 @@ package terminal
 import (
 	"context"
 	"io"
+	"runtime"
 	"sync"
 	"time"
 
 	"github.com/recoil-console/recoil/internal/screen"
 	"github.com/recoil-console/recoil/internal/tty"
 )
+
+// echoSize is more than a program prints for one key.
+const echoSize = 1 << 10
 
 // InitialSize holds until a viewer comes.
 var InitialSize = tty.Size{Columns: 120, Rows: 40}
@@ -86,6 +90,9 @@ func (t *Terminal) Show(pty PTY) (drained <-chan struct{}) {
 			n, err := pty.Read(buffer)
 			if n > 0 {
 				t.feed(buffer[:n])
+			}
+			if n < echoSize {
+				runtime.Gosched() // An echo goes out before the next read, which may wait on the kernel.
 			}
 			if err != nil {
 				return
