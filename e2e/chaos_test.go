@@ -68,6 +68,7 @@ func TestChaos(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
+			t.Logf("seed %d passed", seed) // A long run shows its progress.
 			mu.Lock()
 			defer mu.Unlock()
 			for name, count := range counts {
