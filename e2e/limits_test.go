@@ -2,18 +2,19 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/coder/websocket"
 
+	"github.com/recoil-console/recoil/internal/claude"
 	"github.com/recoil-console/recoil/internal/testkit"
 	"github.com/recoil-console/recoil/internal/testkit/scribe"
 )
@@ -27,6 +28,12 @@ func wantRefusal(t *testing.T, got response, status int, phrases ...string) {
 	t.Helper()
 	want(t, "the status with "+tail(got.Body), got.Status, status)
 	wantText(t, "the refusal", got.Body, phrases...)
+}
+
+func placeTranscript(p *project, id string, s *scribe.Scribe) (path string) {
+	path = claude.Files(filepath.Join(p.m.Home, ".claude")).Transcript(p.Root, id)
+	must(p.t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, s.Bytes(), 0o600)))
+	return path
 }
 
 func TestLimitsOfARequest(t *testing.T) {
@@ -46,6 +53,13 @@ func TestLimitsOfARequest(t *testing.T) {
 	wantRefusal(t, s.Send("GET", "api/search?all=1&q=x"+url.QueryEscape(query), ""), 400, "at most 1000 characters")
 	wantRefusal(t, s.Send("GET", "api/search?all=1&q=x&limit=1001", ""), 400, "1 to 1000")
 	wantText(t, "the command's refusal", m.Try("search", "--all", "x"+query).Stderr, "at most 1000 characters")
+
+	id := scribe.Session(1)
+	conversation := scribe.New(id, p.Root)
+	conversation.Prompt("hello")
+	placeTranscript(p, id, conversation)
+	wantText(t, "the page", s.Get(p.route("/conversations/"+id+"?limit=500")), "hello")
+	wantRefusal(t, s.Send("GET", p.route("/conversations/"+id+"?limit=501"), ""), 400, "1 to 500")
 
 	writeFile(t, filepath.Join(p.Root, "ab"), "found")
 	path := strings.Repeat("./", 2047) + "ab"
@@ -224,15 +238,11 @@ func TestLimitsOfATranscript(t *testing.T) {
 		s.Truncate(s.Len() - 1)
 		s.WriteString(strings.Repeat(" ", line.size-(s.Len()-start)-1) + "\n")
 	}
-	path := filepath.Join(m.Home, ".claude", "projects", regexp.MustCompile(`[^A-Za-z0-9]`).ReplaceAllString(p.Root, "-"), id+".jsonl")
-	writeFile(t, path, s.String())
+	path := placeTranscript(p, id, s)
 	shown := m.Recoil("show", p.Slug, id)
 	wantText(t, "the conversation", shown, "first", "longest", "last")
 	wantNoText(t, "the conversation", shown, "too long")
 	file, err := os.Stat(path)
 	must(t, err)
 	want(t, "the transcript's size", file.Size(), int64(s.Len()))
-
-	m.Server().Get(p.route("/conversations/" + id + "?limit=500"))
-	wantRefusal(t, m.Server().Send("GET", p.route("/conversations/"+id+"?limit=501"), ""), 400, "1 to 500")
 }
