@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { chromium } from "./browser/support/chromium";
+import { chromium, WITHOUT_WEBGL } from "./browser/support/chromium";
 
 export default defineConfig({
   testDir: "browser",
@@ -14,7 +14,6 @@ export default defineConfig({
     viewport: { width: 1200, height: 760 },
     permissions: ["clipboard-read", "clipboard-write"],
     screenshot: "only-on-failure",
-    // Without WebGL the terminal is drawn in the DOM, where tests can read it.
-    launchOptions: chromium("--disable-gpu", "--disable-3d-apis"),
+    launchOptions: chromium(...WITHOUT_WEBGL),
   },
 });

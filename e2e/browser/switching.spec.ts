@@ -1,5 +1,3 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { expect, SLUG, test } from "./support/test";
 
 test("a recent terminal stays connected but unwatched, and never starts anything", async ({ recoil, claude, page }) => {
@@ -40,13 +38,7 @@ test("500 projects can be walked and searched, and only a few terminals are kept
   const program = `printf '\\033]7501;state=idle\\007'; echo "in $PWD"; exec cat`;
   recoil.box.env.RECOIL_CLAUDE = await recoil.script("where", program);
   await recoil.add("Café");
-  const registry = JSON.parse(await readFile(recoil.file("projects.json"), "utf8"));
-  for (let n = 1; n < 500; n++) {
-    const root = join(recoil.box.code, `service-${n}`);
-    await mkdir(root);
-    registry.projects[`service-${n}`] = { ...registry.projects.Café, root };
-  }
-  await writeFile(recoil.file("projects.json"), JSON.stringify(registry));
+  await recoil.addUpTo(500);
   await page.goto(await recoil.link());
   await expect(page.getByRole("navigation").getByRole("link")).toHaveCount(500);
 

@@ -1,8 +1,8 @@
-import { chromium } from "./support/chromium";
+import { chromium, SOFTWARE_WEBGL } from "./support/chromium";
 import { Puppet } from "./support/puppet";
 import { expect, SLUG, test } from "./support/test";
 
-test.use({ launchOptions: chromium("--use-angle=swiftshader", "--enable-unsafe-swiftshader") });
+test.use({ launchOptions: chromium(...SOFTWARE_WEBGL) });
 
 test("WebGL draws the terminal, and the DOM takes over when its context is lost", async ({ recoil, tab, page }) => {
   const puppet = new Puppet();

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -165,6 +165,20 @@ export class Recoil {
     return root;
   }
 
+  /** Adds service-1, service-2 and so on to the projects there are, until there are `total`. */
+  async addUpTo(total: number): Promise<void> {
+    const path = this.file("projects.json");
+    const registry = JSON.parse(await readFile(path, "utf8"));
+    const projects: object[] = Object.values(registry.projects);
+    for (let n = projects.length; n < total; n++) {
+      const root = join(this.box.code, `service-${n}`);
+      await mkdir(root);
+      registry.projects[`service-${n}`] = { ...projects[0], root };
+    }
+    await writeFile(`${path}.new`, JSON.stringify(registry));
+    await rename(`${path}.new`, path);
+  }
+
   async project(slug: string): Promise<Project | undefined> {
     const projects: Project[] = JSON.parse(await this.run("ls", "--json"));
     return projects.find((project) => project.slug === slug);
@@ -188,9 +202,12 @@ export class Recoil {
     return (await fetch(`${this.box.mock}/mock/await?${new URLSearchParams({ prompt: text })}`)).json();
   }
 
+  async requests(): Promise<MockRequest[]> {
+    return (await fetch(`${this.box.mock}/mock/requests`)).json();
+  }
+
   async prompts(): Promise<string[]> {
-    const requests: MockRequest[] = await (await fetch(`${this.box.mock}/mock/requests`)).json();
-    return requests.map((request) => request.prompt);
+    return (await this.requests()).map((request) => request.prompt);
   }
 
   /** Lets the answer to a HOLD prompt finish. */
