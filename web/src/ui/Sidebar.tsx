@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Project } from "../api/types";
 import { info, needing, offline, projects, sorted } from "../state/console";
 import { column, followLink, hrefOf, route } from "../state/route";
@@ -85,18 +85,22 @@ export function ListButton() {
 }
 
 function Row({ project, current, tabStop }: { project: Project; current: boolean; tabStop: boolean }) {
-  return (
-    <li>
-      <a
-        class="row"
-        href={hrefOf(project.slug)}
-        aria-current={current ? "page" : undefined}
-        tabIndex={tabStop ? 0 : -1}
-        onClick={(event) => followLink(event, project.slug)}
-      >
-        <ProjectSummary project={project} />
-      </a>
-    </li>
+  // The list renders whenever any project changes.
+  return useMemo(
+    () => (
+      <li>
+        <a
+          class="row"
+          href={hrefOf(project.slug)}
+          aria-current={current ? "page" : undefined}
+          tabIndex={tabStop ? 0 : -1}
+          onClick={(event) => followLink(event, project.slug)}
+        >
+          <ProjectSummary project={project} />
+        </a>
+      </li>
+    ),
+    [project, current, tabStop],
   );
 }
 
