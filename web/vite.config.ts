@@ -9,6 +9,8 @@ export default defineConfig({
     target: "es2023",
     // The content security policy allows no font in a data: URL.
     assetsInlineLimit: 0,
+    // A style sheet that comes later has the whole page styled again.
+    cssCodeSplit: false,
     chunkSizeWarningLimit: 600,
   },
 });

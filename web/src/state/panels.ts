@@ -20,6 +20,11 @@ const expanded = remembered("panel-open", oneOf([true, false], innerWidth >= ROO
 
 export const panelShown = computed(() => (narrow.value ? column.value === "panel" : expanded.value));
 
+/** The page's first panel lets the terminal go first, but no longer than this. */
+const HEAD_START_MS = 300;
+export const terminalHadItsTurn = signal(false);
+setTimeout(() => (terminalHadItsTurn.value = true), HEAD_START_MS);
+
 export function showPanel(name: PanelName): void {
   batch(() => {
     panel.value = name;

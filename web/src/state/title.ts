@@ -10,7 +10,10 @@ export function followWithTitle(): void {
     const name = route.value.slug ? `${route.value.slug} · Recoil` : "Recoil";
     document.title = waiting.value > 0 ? `(${waiting.value}) ${name}` : name;
   });
+  let shown = 0;
   waiting.subscribe((count) => {
+    if (count === shown) return;
+    shown = count;
     const svg = count > 0 ? icon.replace("</svg>", `${badge(count)}</svg>`) : icon;
     document.querySelector("link[rel=icon]")?.setAttribute("href", `data:image/svg+xml,${encodeURIComponent(svg)}`);
   });

@@ -1,6 +1,7 @@
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
-import { Terminal } from "@xterm/xterm";
+import { WebglAddon } from "@xterm/addon-webgl";
+import { type ITheme, Terminal } from "@xterm/xterm";
 import { type Box, type Face, faceFor, sizeFor } from "../tty/fit";
 import type { Size, View } from "../tty/protocol";
 import { MODEL_OPTIONS } from "../tty/screen";
@@ -11,24 +12,32 @@ const SCROLLBAR_WIDTH = 14;
 
 /** xterm.js in an element: its renderer, its links, and the fitting of a screen of any size into the room. */
 export class Display {
-  readonly terminal = new Terminal({
-    ...MODEL_OPTIONS,
-    fontFamily: FONT_FAMILY,
-    // Claude Code's colours are meant for its own theme, which may not be the page's.
-    minimumContrastRatio: 3,
-    macOptionClickForcesSelection: true,
-    linkHandler: { activate: openLink, hover: (_, url) => this.showTarget(url), leave: () => this.showTarget("") },
-  });
+  readonly terminal: Terminal;
   private face?: Face;
   private cursorSeen = "";
-  private disposed = false;
 
   /** `host` is the room to fill, and scrolls when the screen is larger. */
   constructor(
     private readonly host: HTMLElement,
+    look: { fontSize: number; theme: ITheme },
     signal: AbortSignal,
   ) {
-    const { terminal } = this;
+    // It opens as it will stay, since each later change has xterm.js rebuild its styles and measure its glyphs again.
+    const [face] = facesFrom(look.fontSize);
+    const { columns, rows } = sizeFor(this.room(), face);
+    const terminal = new Terminal({
+      ...MODEL_OPTIONS,
+      cols: columns,
+      rows,
+      fontFamily: FONT_FAMILY,
+      fontSize: face.fontSize,
+      theme: look.theme,
+      // Claude Code's colours are meant for its own theme, which may not be the page's.
+      minimumContrastRatio: 3,
+      macOptionClickForcesSelection: true,
+      linkHandler: { activate: openLink, hover: (_, url) => this.showTarget(url), leave: () => this.showTarget("") },
+    });
+    this.terminal = terminal;
     terminal.loadAddon(new Unicode11Addon());
     terminal.unicode.activeVersion = "11";
     terminal.loadAddon(new WebLinksAddon(openLink));
@@ -37,19 +46,18 @@ export class Display {
     // Glyphs that were drawn before their font arrived are cached in the wrong one.
     document.fonts.addEventListener("loadingdone", () => terminal.clearTextureAtlas(), { signal });
     signal.addEventListener("abort", () => {
-      this.disposed = true;
       const canvases = [...host.querySelectorAll("canvas")];
       terminal.dispose();
       // Until it is collected, a context counts towards the browser's limit, past which a live one is taken away.
       for (const canvas of canvases) canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
     });
-    // Without WebGL, xterm.js goes on drawing with the DOM.
-    this.useWebgl().catch(() => {});
+    // It takes a while to start, so the terminal's connection goes first.
+    queueMicrotask(() => signal.aborted || this.useWebgl());
   }
 
   /** Picks the font with which to show `view`, and gives the size that this viewer would like. */
   fit(fontSize: number, view: View | undefined): Size {
-    const room: Box = { width: this.host.offsetWidth - SCROLLBAR_WIDTH, height: this.host.offsetHeight };
+    const room = this.room();
     const faces = facesFrom(fontSize);
     const following = view !== undefined && !view.leading;
     this.face = following ? faceFor(view, room, faces) : faces[0];
@@ -58,6 +66,10 @@ export class Display {
     this.cursorSeen = "";
     this.followCursor();
     return sizeFor(room, faces[0]);
+  }
+
+  private room(): Box {
+    return { width: this.host.offsetWidth - SCROLLBAR_WIDTH, height: this.host.offsetHeight };
   }
 
   /** Pans to the cursor when it has moved, and otherwise leaves the panning to the user. */
@@ -80,12 +92,14 @@ export class Display {
     this.host.title = url;
   }
 
-  private async useWebgl(): Promise<void> {
-    const { WebglAddon } = await import("@xterm/addon-webgl");
-    if (this.disposed) return;
-    const webgl = new WebglAddon();
-    webgl.onContextLoss(() => webgl.dispose());
-    this.terminal.loadAddon(webgl);
+  private useWebgl(): void {
+    try {
+      const webgl = new WebglAddon();
+      webgl.onContextLoss(() => webgl.dispose());
+      this.terminal.loadAddon(webgl);
+    } catch {
+      // Without WebGL, xterm.js goes on drawing with the DOM.
+    }
   }
 }
 

@@ -5,6 +5,7 @@ import type { Project } from "../api/types";
 import { fontSize, scheme, touchScreen } from "../state/appearance";
 import { offline, projects } from "../state/console";
 import { api } from "../state/login";
+import { terminalHadItsTurn } from "../state/panels";
 import { inSight, route } from "../state/route";
 import { showError } from "../state/toast";
 import type { Connection } from "../tty/connection";
@@ -47,7 +48,7 @@ export class Viewer {
     const { signal } = this.lifetime;
     host.className = "screen";
     room.append(host);
-    const display = new Display(host, signal);
+    const display = new Display(host, { fontSize: fontSize.peek(), theme: PALETTES[scheme.peek()].theme }, signal);
     this.slug = slug;
     this.terminal = display.terminal;
     this.ledger = ledgerOf(slug);
@@ -144,6 +145,7 @@ export class Viewer {
       if (modified) control.value = false;
       this.session.input(modified ? withControl(data) : data);
     });
+    terminal.onWriteParsed(() => (terminalHadItsTurn.value = true));
     terminal.onBinary((data) => connection.report(Uint8Array.from(data, (byte) => byte.charCodeAt(0))));
     terminal.attachCustomKeyEventHandler((event) => this.passesKey(event));
     terminal.parser.registerOscHandler(52, (payload) => {

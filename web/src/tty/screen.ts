@@ -31,15 +31,20 @@ const CLEAN = utf8(
 
 export function screenOf(terminal: Emulator): Screen {
   leaveQueriesToKeeper(terminal.parser);
+  let used = false;
   return {
-    write: (bytes, drawn) => terminal.write(bytes, drawn),
+    write(bytes, drawn) {
+      used = true;
+      terminal.write(bytes, drawn);
+    },
     // Writes are queued and resizes are not, so a resize waits its turn behind an empty write.
     resize: (view, applied) =>
       terminal.write(new Uint8Array(), () => {
         terminal.resize(view.columns, view.rows);
         applied();
       }),
-    clean: () => terminal.write(CLEAN),
+    // Resetting the colours is slow, and a new terminal has no need of it.
+    clean: () => used && terminal.write(CLEAN),
   };
 }
 

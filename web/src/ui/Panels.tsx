@@ -3,7 +3,16 @@ import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { messageOf } from "../api/client";
 import type { Project } from "../api/types";
 import { narrow } from "../state/appearance";
-import { hidePanel, PANELS, type PanelName, panel, panelShown, panelWidth, showPanel } from "../state/panels";
+import {
+  hidePanel,
+  PANELS,
+  type PanelName,
+  panel,
+  panelShown,
+  panelWidth,
+  showPanel,
+  terminalHadItsTurn,
+} from "../state/panels";
 import { Icon, IconButton } from "./Icon";
 import { Splitter } from "./Splitter";
 
@@ -25,7 +34,9 @@ export function Panels({ project }: { project: Project }) {
       </header>
       {shown && (
         <div class="panel" id="panel" role="tabpanel" aria-labelledby={`tab-${panel.value}`} data-region>
-          <Loader key={`${panel.value}/${project.slug}/${project.root}`} name={panel.value} project={project} />
+          {terminalHadItsTurn.value && (
+            <Loader key={`${panel.value}/${project.slug}/${project.root}`} name={panel.value} project={project} />
+          )}
         </div>
       )}
       {shown && !narrow.value && <Splitter />}
