@@ -243,3 +243,10 @@ test("HTML and escape sequences show as text, and only web links lead anywhere",
   await expect(page.getByRole("tabpanel").locator("img, script")).toHaveCount(0);
   expect(events).toEqual([]);
 });
+
+test("the panel shows though the terminal cannot connect", async ({ recoil, tab, page }) => {
+  await page.routeWebSocket(/\/tty/, () => {});
+  await recoil.add(SLUG);
+  await page.goto(await recoil.link(SLUG));
+  await expect(await tab.panel("History")).toContainText("No conversations yet");
+});
