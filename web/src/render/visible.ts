@@ -10,3 +10,8 @@ export function visible(text: string): string {
     return `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`;
   });
 }
+
+/** A conversation's title, ready to show. */
+export function titleOf({ title }: { title: string }): string {
+  return visible(title) || "Untitled conversation";
+}

@@ -8,6 +8,10 @@ import { api, token } from "./login";
 export const projects = signal<ReadonlyMap<string, Project>>(new Map());
 const collator = new Intl.Collator(undefined, { numeric: true });
 export const sorted = computed(() => [...projects.value.values()].sort((a, b) => collator.compare(a.slug, b.slug)));
+/** The last used first. */
+export const byLastUse = computed(() =>
+  sorted.value.toSorted((a, b) => (b.last_used_at ?? "").localeCompare(a.last_used_at ?? "")),
+);
 /** The projects that need the user, the most urgent first. */
 export const needing = computed(() => needy(sorted.value));
 /** Unset until the server has been heard. */

@@ -1,4 +1,4 @@
-export const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
+const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
 
 export type Shortcut = keyof typeof SHORTCUTS;
 

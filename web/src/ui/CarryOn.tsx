@@ -1,4 +1,5 @@
 import type { Conversation } from "../api/history";
+import { titleOf } from "../render/visible";
 import { showPanel } from "../state/panels";
 import type { Viewer } from "../terminal/viewer";
 import { Moment } from "./Moment";
@@ -18,7 +19,7 @@ export function CarryOn({ viewer, earlier }: { viewer: Viewer; earlier: Conversa
           {earlier.slice(0, OFFERED).map(({ session_id, title, updated_at }, index) => (
             <li key={session_id}>
               <button type="button" disabled={busy} onClick={() => viewer.resume(session_id)}>
-                <bdi class="name">{title || "Untitled conversation"}</bdi>
+                <bdi class="name">{titleOf({ title })}</bdi>
                 {updated_at && <Moment at={updated_at} />}
                 {index === 0 && <kbd>Enter</kbd>}
               </button>

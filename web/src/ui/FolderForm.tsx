@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { ApiError, messageOf } from "../api/client";
 import { closeDialog } from "./Dialog";
 import { FolderInput } from "./FolderInput";
-import { Sentence } from "./Sentence";
+import { Refusal } from "./Sentence";
 
 interface Props {
   initial: string;
@@ -39,11 +39,7 @@ export function FolderForm({ initial, verb, insist, onSubmit, children }: Props)
     <form onSubmit={submit}>
       <FolderInput value={root} onChange={changeRoot} />
       {children}
-      {error !== undefined && (
-        <p class="error" role="alert">
-          <Sentence text={messageOf(error)} />
-        </p>
-      )}
+      {error !== undefined && <Refusal text={messageOf(error)} />}
       <div class="actions">
         <button type="button" onClick={closeDialog}>
           Cancel

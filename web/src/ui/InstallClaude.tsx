@@ -2,7 +2,7 @@ import type { Install } from "../api/types";
 import { api } from "../state/login";
 import { showError } from "../state/toast";
 import { Output } from "./Output";
-import { Sentence } from "./Sentence";
+import { Refusal } from "./Sentence";
 
 export function InstallClaude({ install }: { install: Install }) {
   const running = install.state === "running";
@@ -15,11 +15,7 @@ export function InstallClaude({ install }: { install: Install }) {
       </p>
       {running && <progress aria-label="Installing" />}
       {output && <Output label="Output of npm" text={output} />}
-      {install.state === "failed" && (
-        <p class="error" role="alert">
-          <Sentence text={install.error} />
-        </p>
-      )}
+      {install.state === "failed" && <Refusal text={install.error} />}
       <button type="button" class="primary" disabled={running} onClick={() => api.installClaude().catch(showError)}>
         {running ? "Installing…" : "Install Claude Code"}
       </button>

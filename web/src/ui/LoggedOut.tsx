@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { logInWith, loginError } from "../state/login";
 import { Icon } from "./Icon";
-import { Sentence } from "./Sentence";
+import { Refusal } from "./Sentence";
 
 export function LoggedOut() {
   const [link, setLink] = useState("");
@@ -16,11 +16,7 @@ export function LoggedOut() {
           <Icon name="coil" /> Recoil
         </p>
         <h1>Log in from your terminal</h1>
-        {loginError.value && (
-          <p class="error" role="alert">
-            <Sentence text={loginError.value} />
-          </p>
-        )}
+        {loginError.value && <Refusal text={loginError.value} />}
         <p>Run this on the machine that Recoil is on, and open its link or paste it here.</p>
         <pre class="command">recoil url</pre>
         <form class="paste-link" onSubmit={submit}>

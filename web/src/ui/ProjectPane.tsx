@@ -62,7 +62,7 @@ export function ProjectPane({ project }: { project: Project }) {
       <ProjectHeader project={project} viewer={viewer} onFind={find} />
       <Notices project={project} />
       <div class="stage" data-dropping={dropping}>
-        <div class="screens" ref={room} data-region />
+        <div ref={room} data-region />
         {viewer && (
           <>
             {ended && project.state === "failed" && <Failure project={project} viewer={viewer} />}

@@ -5,7 +5,7 @@ import { api } from "../state/login";
 import { openProject, route } from "../state/route";
 import { closeDialog, Dialog, showDialog } from "./Dialog";
 import { Output } from "./Output";
-import { Sentence } from "./Sentence";
+import { Refusal } from "./Sentence";
 
 export const showRemoveProject = ({ slug }: Project) => showDialog(<RemoveProject slug={slug} />);
 
@@ -37,11 +37,7 @@ function RemoveProject({ slug }: { slug: string }) {
         <input type="checkbox" checked={purge} onChange={() => setPurge(!purge)} />
         Also delete Recoil's copies of its conversations and pasted files
       </label>
-      {error && (
-        <p class="error" role="alert">
-          <Sentence text={error} />
-        </p>
-      )}
+      {error && <Refusal text={error} />}
       <div class="actions">
         <button type="button" onClick={closeDialog}>
           Cancel

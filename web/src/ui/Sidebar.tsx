@@ -4,6 +4,7 @@ import { info, needing, offline, projects, sorted } from "../state/console";
 import { column, followLink, hrefOf, route } from "../state/route";
 import { SHORTCUTS } from "../terminal/keys";
 import { showAddProject } from "./AddProject";
+import { moveWithArrows } from "./arrows";
 import { Icon, IconButton } from "./Icon";
 import { ProjectSummary } from "./ProjectSummary";
 import { Settings } from "./Settings";
@@ -102,17 +103,4 @@ function Row({ project, current, tabStop }: { project: Project; current: boolean
     ),
     [project, current, tabStop],
   );
-}
-
-function moveWithArrows(event: KeyboardEvent): void {
-  const row = document.activeElement?.closest("li");
-  const next = {
-    ArrowDown: row?.nextElementSibling,
-    ArrowUp: row?.previousElementSibling,
-    Home: row?.parentElement?.firstElementChild,
-    End: row?.parentElement?.lastElementChild,
-  }[event.key];
-  if (!next) return;
-  event.preventDefault();
-  next.querySelector("a")?.focus();
 }

@@ -1,7 +1,7 @@
 import fuzzysort from "fuzzysort";
 import { useEffect, useState } from "preact/hooks";
 import type { Project } from "../api/types";
-import { projects, shortPath, sorted } from "../state/console";
+import { byLastUse, projects, shortPath } from "../state/console";
 import { openProject, route, visited } from "../state/route";
 import { closeDialog, Dialog } from "./Dialog";
 import { ProjectSummary } from "./ProjectSummary";
@@ -82,8 +82,7 @@ export function Switcher() {
 
 /** The project that was left last comes first, so that Enter goes back to it, and the open one last. */
 function byRecency(): string[] {
-  const used = sorted.peek().toSorted((a, b) => (b.last_used_at ?? "").localeCompare(a.last_used_at ?? ""));
-  const slugs = new Set([...[...visited].reverse(), ...used.map(({ slug }) => slug)]);
+  const slugs = new Set([...[...visited].reverse(), ...byLastUse.peek().map(({ slug }) => slug)]);
   slugs.delete(route.peek().slug);
   return [...slugs, route.peek().slug];
 }

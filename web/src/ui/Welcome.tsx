@@ -1,6 +1,6 @@
 import type { ConsoleInfo } from "../api/types";
 import { standingOf } from "../state/attention";
-import { info, offline, projects } from "../state/console";
+import { byLastUse, info, offline, projects } from "../state/console";
 import { followLink, hrefOf, route } from "../state/route";
 import { showAddProject } from "./AddProject";
 import { InstallClaude } from "./InstallClaude";
@@ -67,9 +67,7 @@ function FirstProject() {
 
 function Recent() {
   const { slug } = route.value;
-  const recent = [...projects.value.values()]
-    .sort((a, b) => (b.last_used_at ?? "").localeCompare(a.last_used_at ?? ""))
-    .slice(0, RECENT_PROJECTS);
+  const recent = byLastUse.value.slice(0, RECENT_PROJECTS);
   return (
     <>
       <h1>{slug ? `There is no project named ${slug}` : "Pick up where you left off"}</h1>

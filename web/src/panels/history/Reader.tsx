@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { titleOf } from "../../render/visible";
 import { projects } from "../../state/console";
 import { route } from "../../state/route";
 import { IconButton } from "../../ui/Icon";
@@ -6,7 +7,6 @@ import { usePoll } from "../poll";
 import { exportMarkdown, forget, resume } from "./actions";
 import type { Bookmark } from "./bookmark";
 import { Failure } from "./Failure";
-import { titleOf } from "./format";
 import { Messages } from "./Messages";
 import { Pager } from "./pager";
 import "./reader.css";

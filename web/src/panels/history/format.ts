@@ -1,6 +1,4 @@
-// Titles, dates and figures, as History and Search show them.
-
-import { visible } from "../../render/visible";
+// Dates and figures, as History and Search show them.
 
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const DAY_OF_YEAR = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", year: "numeric" });
@@ -12,10 +10,6 @@ const dayFormat = (date: Date) => (date.getFullYear() === new Date().getFullYear
 
 /** A record without a time has the year 1. */
 const isKnown = (date: Date) => date.getTime() > 0;
-
-export function titleOf({ title }: { title: string }): string {
-  return visible(title) || "Untitled conversation";
-}
 
 /** "14:05" today, and "3 May, 14:05" before. */
 export function moment(at: string): string {

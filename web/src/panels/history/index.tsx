@@ -2,13 +2,15 @@ import { type Signal, signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { Conversation, Vault } from "../../api/history";
 import type { Project } from "../../api/types";
+import { titleOf } from "../../render/visible";
 import { shortPath } from "../../state/console";
 import { api } from "../../state/login";
 import { perProject } from "../../state/memory";
+import { moveWithArrows } from "../../ui/arrows";
 import { unlessEqual, usePoll } from "../poll";
 import { type Bookmark, bookmarkOf } from "./bookmark";
 import { Failure } from "./Failure";
-import { count, period, size, titleOf } from "./format";
+import { count, period, size } from "./format";
 import { Stack } from "./Stack";
 import "./history.css";
 
@@ -127,13 +129,4 @@ function VaultNote({ vault }: { vault: Vault }) {
       {vault.bytes > 0 && <span title={shortPath(vault.path)}>This project's copies take {size(vault.bytes)}.</span>}
     </p>
   );
-}
-
-function moveWithArrows(event: KeyboardEvent): void {
-  const rows = [...(event.currentTarget as HTMLElement).querySelectorAll("button")];
-  const at = rows.indexOf(event.target as HTMLButtonElement);
-  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }[event.key];
-  if (next === undefined) return;
-  event.preventDefault();
-  rows[next]?.focus();
 }

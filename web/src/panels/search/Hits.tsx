@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Hit } from "../../api/history";
-import { visible } from "../../render/visible";
-import { moment, titleOf } from "../history/format";
+import { titleOf, visible } from "../../render/visible";
+import { moment } from "../history/format";
 
 /** A narrow column must still have room for the match itself. */
 const LEAD_CHARACTERS = 48;
