@@ -78,7 +78,7 @@ fuzz:
 
 # Rounds of 50 faults, with the seeds SEED, SEED+1 and so on.
 chaos: $(E2E_PACKAGES)
-	go test ./e2e -run '^TestChaos$$' -count=1 -v -timeout 0 -parallel 4 -chaos.seed $(or $(SEED),1) -chaos.faults $(or $(FAULTS),1000)
+	go test ./e2e -run '^TestChaos$$' -count=1 -v -timeout 0 -parallel 7 -chaos.seed $(or $(SEED),1) -chaos.faults $(or $(FAULTS),1000)
 
 chaos-sabotage: $(E2E_PACKAGES)
 	go test ./e2e -run '^TestChaosCatchesSabotage$$' -count=1 -v -timeout 0 -parallel 2 -chaos.sabotage

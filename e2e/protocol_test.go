@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/coder/websocket"
@@ -206,6 +207,21 @@ func TestViewerThatHasNotYetGreetedIsToldOfTheEnd(t *testing.T) {
 	p.Stop()
 	_, _, err := conn.Read(patiently(t))
 	want(t, "the close code", websocket.CloseStatus(err), closedAsEnded)
+}
+
+func TestTerminalBypassesTheServerYetEndsWithIt(t *testing.T) {
+	p, program := newStandIn(t)
+	v := p.Connect(viewing{}).Joined()
+
+	must(t, syscall.Kill(p.m.Server().PID, syscall.SIGSTOP))
+	v.Type("a key")
+	program.Gets("a key")
+	program.Print("its echo")
+	v.Sees("its echo")
+
+	p.m.KillServer()
+	want(t, "the close code of a lost connection", v.Closed(), -1)
+	p.Until("the keeper to let the viewer go", func(i info) bool { return i.PID != 0 && i.Viewers == 0 })
 }
 
 func TestHeartbeatsComeUnasked(t *testing.T) {
