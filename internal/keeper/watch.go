@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/recoil-console/recoil/internal/catalog"
@@ -45,6 +44,8 @@ type watch struct {
 	copied      time.Time
 	copiedState run.State
 	copiedSize  int64
+
+	garbage garbage
 }
 
 // untilEnd says why the run ends.
@@ -78,9 +79,7 @@ func (w *watch) untilEnd(ctx context.Context) run.Status {
 			timer.Reset(briskInterval)
 			continue
 		}
-		if stirred == nil {
-			debug.FreeOSMemory() // Left to itself, the runtime keeps megabytes of garbage for minutes.
-		}
+		w.garbage.shed()
 		stirred = w.board.stirred
 		timer.Reset(min(quiet/2, restInterval))
 	}
