@@ -176,7 +176,7 @@ func (c *Console) statusOnDisk(slug string) run.Status {
 	// A keeper that comes or goes during the read must not be taken for one that died.
 	alive := c.Keeper(slug).Alive()
 	record, err := run.File(c.Dir, slug).Read()
-	if record.State.Live() && (alive || c.Keeper(slug).Alive()) {
+	if (record.State.Live() || record.State == "") && (alive || c.Keeper(slug).Alive()) { // A live keeper's record may be lost.
 		return run.Status{State: run.Starting, SessionID: record.SessionID, PID: record.Claude.Head.PID}
 	}
 	if failure, ok := c.unrecorded.Load(slug); ok {
