@@ -34,7 +34,7 @@ func (w *watch) tend(f facts) string {
 		w.touched = time.Now()
 		err = errors.Join(err, w.thread.Touch())
 	}
-	edited, readErr := w.thread.Edited()
+	edited, readErr := w.bindingEdited()
 	switch err = errors.Join(err, readErr); {
 	case err != nil:
 		return "Recoil cannot keep its files up to date: " + err.Error()
@@ -46,4 +46,19 @@ func (w *watch) tend(f facts) string {
 		return "The project's entry in chat-sessions.json was edited or deleted. A restart of the project will apply that."
 	}
 	return ""
+}
+
+// bindingEdited reads chat-sessions.json only after a change. Were every keeper to
+// read every project's entry at every look, their work would grow with the square.
+func (w *watch) bindingEdited() (bool, error) {
+	info, err := os.Stat(w.dir.Bindings())
+	if err == nil && info.ModTime().Equal(w.unedited) {
+		return false, nil
+	}
+	edited, readErr := w.thread.Edited()
+	// A second change within one tick of the clock would leave the time as it is.
+	if w.unedited = (time.Time{}); err == nil && readErr == nil && !edited && time.Since(info.ModTime()) > choreInterval {
+		w.unedited = info.ModTime()
+	}
+	return edited, readErr
 }

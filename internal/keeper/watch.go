@@ -38,6 +38,8 @@ type watch struct {
 	// sleepChecked spaces out the checks, the more the longer the project has been idle.
 	sleepChecked   time.Time
 	scheduledUntil time.Time
+	// unedited is the modification time of the chat-sessions.json that last agreed with the thread.
+	unedited time.Time
 	// tendWarning is the outcome of the last tend.
 	tendWarning string
 	// What the last copy into the vault was asked for on.
