@@ -169,3 +169,14 @@ func TestHookLogThatIsCutShortLeavesTheConversationAlone(t *testing.T) {
 
 	p.Open().Remembers("new words")
 }
+
+func TestProjectWithNeitherSocketNorRecordStillShowsAsRunning(t *testing.T) {
+	p, _ := newStandIn(t)
+	run := p.m.Path("run")
+	testkit.Eventually(t, "a file in the place of run/", func() bool {
+		return os.RemoveAll(run) == nil && os.WriteFile(run, nil, 0o600) == nil
+	})
+	writeFile(t, p.m.Path("state/projects/"+p.Slug+"/run.json"), "{")
+
+	want(t, "the state", p.Info().State, "starting")
+}
