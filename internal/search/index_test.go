@@ -71,9 +71,9 @@ func TestReadsOnlyNewBytesUnlessTheFileWasChanged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			c := f.begin("p")
-			c.Tool("ls", strings.Repeat("x", window))
+			c.Tool("ls", strings.Repeat("x", transcript.EndSize))
 			c.Prompt("old word")
-			c.Tool("ls", strings.Repeat("x", window))
+			c.Tool("ls", strings.Repeat("x", transcript.EndSize))
 			changed := bytes.Replace(c.Bytes(), []byte("old word"), []byte("new word"), 1)
 			f.update()
 			f.must(test.change(c, changed))

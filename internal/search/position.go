@@ -2,14 +2,11 @@ package search
 
 import (
 	"errors"
-	"hash/crc32"
-	"io"
 	"os"
 	"syscall"
-)
 
-// window is how much of each end of the indexed part is checked before trusting that a file only grew.
-const window = 4 << 10
+	"github.com/recoil-console/recoil/internal/transcript"
+)
 
 // stamp changes whenever a file does.
 type stamp struct {
@@ -63,8 +60,4 @@ func (f file) extends(p position) bool {
 	return !replaced && !rewritten && f.size >= p.done && f.ends(p.done) == p.ends
 }
 
-func (f file) ends(length int64) int64 {
-	sum, n := crc32.NewIEEE(), min(length, window)
-	_, _ = io.Copy(sum, io.MultiReader(io.NewSectionReader(f, 0, n), io.NewSectionReader(f, length-n, n)))
-	return int64(sum.Sum32())
-}
+func (f file) ends(length int64) int64 { return int64(transcript.ChecksumEnds(f, length)) }

@@ -3,7 +3,6 @@ package vault
 import (
 	"bufio"
 	"errors"
-	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -14,9 +13,6 @@ import (
 	"github.com/recoil-console/recoil/internal/statefile"
 	"github.com/recoil-console/recoil/internal/transcript"
 )
-
-// window is how much of each end of the copied part is checked before trusting that a file only grew.
-const window = 4 << 10
 
 // cursors say how far each live file of a conversation has been copied. They
 // are a cache: without them the files are compared in full.
@@ -68,7 +64,7 @@ func (cs *cursors) advance(kept, live string) error {
 	if !strings.HasSuffix(live, extension) {
 		err = keepWhole(kept, live)
 	} else if next, err = copyRecords(kept, source, old); err == nil {
-		next.Ends = source.ends(next.Copied)
+		next.Ends = transcript.ChecksumEnds(source, next.Copied)
 	}
 	if err != nil {
 		return err
@@ -92,7 +88,7 @@ func copyRecords(kept string, live source, old cursor) (next cursor, err error) 
 			next.Copied, err = streamRecords(file, live, 0)
 			return err
 		})
-	case old.Level && live.Inode == old.Inode && live.Size > old.Size && sizeOf(kept) == old.KeptSize && live.ends(old.Copied) == old.Ends:
+	case old.Level && live.Inode == old.Inode && live.Size > old.Size && sizeOf(kept) == old.KeptSize && transcript.ChecksumEnds(live, old.Copied) == old.Ends:
 		next.Copied, err = appendRecords(kept, live, old.Copied)
 	}
 	if !errors.Is(err, errNeedsMerge) {
@@ -153,10 +149,4 @@ func openSource(path string) (source, error) {
 		return source{}, errors.Join(err, file.Close())
 	}
 	return source{file, stampOf(info)}, nil
-}
-
-func (s source) ends(length int64) uint32 {
-	sum, n := crc32.NewIEEE(), min(length, window)
-	_, _ = io.Copy(sum, io.MultiReader(io.NewSectionReader(s, 0, n), io.NewSectionReader(s, length-n, n)))
-	return sum.Sum32()
 }
