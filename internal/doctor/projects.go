@@ -85,8 +85,8 @@ func checkTranscript(s catalog.Shelf, id, another string) (found Findings) {
 		found.add(Problem, s.Slug, err.Error(), "make it a file that you can read")
 	case resumable && damaged:
 		found.add(Warning, s.Slug, path+" has damaged lines", reopen)
-	case resumable, slices.ContainsFunc(s.Files.Transcripts(id), hasMessages): // After a move it follows at the next start.
-	case hasMessages(s.Vault.Path(id)):
+	case resumable, slices.ContainsFunc(s.Files.Transcripts(id), transcript.Resumable): // After a move it follows at the next start.
+	case transcript.Resumable(s.Vault.Path(id)):
 		found.add(Warning, s.Slug, path+" is missing or empty, and the vault has a copy", reopen)
 	case !thread.Unprompted(s.Vault.Dir, s.Slug, id):
 		found.add(Problem, s.Slug, path+" is missing or empty, and the vault has no copy", "put it back from a backup, or "+another)
@@ -116,7 +116,7 @@ func checkVaults(known state) (found Findings) {
 		record, _ := owner.Read(known.dir, id)
 		// A keeper may be just about to copy it.
 		due := known.settled && id != "" && !s.Vault.Off && !record.Forgotten && !client.Keeper{Dir: known.dir, Slug: s.Slug}.Alive()
-		if due && !exists(s.Vault.Path(id)) && hasMessages(s.Transcript(id)) {
+		if due && !exists(s.Vault.Path(id)) && transcript.Resumable(s.Transcript(id)) {
 			found.add(Warning, s.Slug, "its conversation has no copy, and Claude Code prunes old ones", "open the project, or leave the server running, to have it copied")
 		}
 	}
@@ -128,7 +128,7 @@ func checkVaults(known state) (found Findings) {
 
 func intact(path string, inFull bool) bool {
 	if !inFull {
-		return hasMessages(path)
+		return transcript.Resumable(path)
 	}
 	resumable, damaged, err := scan(path)
 	return resumable && !damaged && err == nil
@@ -145,9 +145,4 @@ func scan(path string) (resumable, damaged bool, err error) {
 		return true
 	})
 	return resumable, condition.Damaged, err
-}
-
-func hasMessages(path string) bool {
-	found, _ := transcript.HasMessages(path)
-	return found
 }

@@ -47,7 +47,7 @@ func (t *Thread) checkResumable() error {
 		return fmt.Errorf("cannot read the conversation: %w", err)
 	}
 	// One that is open elsewhere has not been brought to this folder, and claude finds it where it is.
-	if t.prompted = resumable || !exists && slices.ContainsFunc(t.Files.Transcripts(t.id), hasMessages); t.prompted {
+	if t.prompted = resumable || !exists && slices.ContainsFunc(t.Files.Transcripts(t.id), transcript.Resumable); t.prompted {
 		return setPrompted(t.dir, t.Slug, t.id, true)
 	}
 	known, err := ledgerFile(t.dir, t.Slug).Read()
@@ -63,9 +63,4 @@ func (t *Thread) checkResumable() error {
 		return err
 	}
 	return nil
-}
-
-func hasMessages(path string) bool {
-	found, _ := transcript.HasMessages(path)
-	return found
 }

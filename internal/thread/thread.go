@@ -20,6 +20,7 @@ import (
 	"github.com/recoil-console/recoil/internal/home"
 	"github.com/recoil-console/recoil/internal/notice"
 	"github.com/recoil-console/recoil/internal/run"
+	"github.com/recoil-console/recoil/internal/transcript"
 )
 
 // Thread is the conversation of one run. It is not safe for concurrent use.
@@ -134,7 +135,7 @@ func (t *Thread) Save() error {
 		paths = t.Files.Transcripts(t.id)
 	}
 	if !t.prompted {
-		prompted := slices.ContainsFunc(paths, hasMessages)
+		prompted := slices.ContainsFunc(paths, transcript.Resumable)
 		if prompted || t.id != t.bound {
 			if err := setPrompted(t.dir, t.Slug, t.id, prompted); err != nil {
 				return err

@@ -98,6 +98,12 @@ func HasMessages(path string) (bool, error) {
 	return first.IsMessage(), err
 }
 
+// Resumable is HasMessages for a caller to which an unreadable file is as good as none.
+func Resumable(path string) bool {
+	found, _ := HasMessages(path)
+	return found
+}
+
 // readLine appends the next line to buffer. A line over the limit reads as empty.
 func readLine(lines *bufio.Reader, buffer []byte) (line []byte, length int, err error) {
 	for {
