@@ -9,10 +9,19 @@ import (
 	"errors"
 	"io"
 	"os"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // MaxLine is the longest line that is read. Real ones reach a few megabytes, with images.
 const MaxLine = 64 << 20
+
+// Lenient takes all that JavaScript writes, half a surrogate pair included.
+var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// Decode reads a record, or a part of one, into value.
+func Decode(raw []byte, value any) error { return json.Unmarshal(raw, value, Lenient) }
 
 // Header holds the fields that records of every type share.
 type Header struct {

@@ -9,12 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Lenient takes all that JavaScript writes, half a surrogate pair included.
-var Lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-
-// Decode reads a record, or a part of one, into value.
-func Decode(raw []byte, value any) error { return json.Unmarshal(raw, value, Lenient) }
-
 const whitespace = " \t\r\n"
 
 func parse(text []byte, offset int64) (Record, bool) {
