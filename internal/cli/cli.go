@@ -6,22 +6,17 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/recoil-console/recoil/internal/console"
 	"github.com/recoil-console/recoil/internal/home"
-	"github.com/recoil-console/recoil/internal/plain"
 	"github.com/recoil-console/recoil/internal/run"
 	"github.com/recoil-console/recoil/internal/server"
 )
-
-const dateLayout = "2006-01-02 15:04"
 
 // Main runs the command in os.Args, and gives the exit status.
 func Main() int {
@@ -109,20 +104,13 @@ func failureOf(p console.Particulars) error {
 	return fmt.Errorf("%s failed: %s", p.Slug, p.Detail)
 }
 
-// say prints a message for the user, in which nothing can act on the terminal.
-func say(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, plain.Text(fmt.Sprintf(format, args...)))
-}
-
-// takesColour reports whether a stream is a terminal whose user wants colour.
-func takesColour(stream *os.File) bool {
-	return term.IsTerminal(int(stream.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-func printJSON(value any) error {
-	text, err := json.MarshalIndent(value, "", "  ")
-	if err == nil {
-		_, err = fmt.Println(plain.JSON(string(text)))
+// forEach works on all the projects at once.
+func forEach(slugs []string, do func(slug string) error) error {
+	errs := make([]error, len(slugs))
+	var all sync.WaitGroup
+	for i, slug := range slugs {
+		all.Go(func() { errs[i] = do(slug) })
 	}
-	return err
+	all.Wait()
+	return errors.Join(errs...)
 }

@@ -2,16 +2,12 @@ package cli
 
 import (
 	"bufio"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/recoil-console/recoil/internal/console"
 	"github.com/recoil-console/recoil/internal/plain"
 )
 
@@ -24,35 +20,4 @@ func confirm(question string) bool {
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
-}
-
-func addForceFlag(command *cobra.Command, change *console.Change) {
-	command.Flags().BoolVar(&change.Force, "force", false, "do not ask, even while Claude is working")
-}
-
-type changer func(context.Context, string, console.Change) (console.Particulars, error)
-
-// applyChange asks before it interrupts Claude.
-func applyChange(ctx context.Context, apply changer, slug string, change console.Change) (console.Particulars, error) {
-	p, err := apply(ctx, slug, change)
-	if !errors.Is(err, console.ErrBusy) {
-		return p, err
-	}
-	if !confirm("Claude is working or waiting for an answer in " + slug + ". Interrupt it?") {
-		return p, fmt.Errorf("%w; wait, or add --force", err)
-	}
-	change.Force = true
-	return apply(ctx, slug, change)
-}
-
-// switchConversation prints the id of the conversation that the project is then bound to.
-func switchConversation(ctx context.Context, apply changer, slug string, change console.Change) error {
-	p, err := applyChange(ctx, apply, slug, change)
-	if err != nil {
-		return err
-	}
-	if p.SessionID != nil {
-		fmt.Println(*p.SessionID)
-	}
-	return failureOf(p)
 }

@@ -9,15 +9,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/recoil-console/recoil/internal/console"
 	"github.com/recoil-console/recoil/internal/plain"
-	"github.com/recoil-console/recoil/internal/search"
 )
-
-// shortID is enough of an id to name a conversation to any command.
-const shortID = 8
 
 func historyCommand() *cobra.Command {
 	var asJSON bool
@@ -91,21 +86,4 @@ func sayVault(ctx context.Context, c *console.Console, slug string) error {
 		say("It is turned off, and takes no new copies.")
 	}
 	return nil
-}
-
-// showProgress keeps one line of a terminal up to date, which caughtUp clears.
-func showProgress(p search.Progress) {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		fmt.Fprintf(os.Stderr, "\rIndexing conversations: %s of %s\x1b[K", humanize.Bytes(uint64(p.DoneBytes)), humanize.Bytes(uint64(p.TotalBytes)))
-	}
-}
-
-func caughtUp(warning, err error) error {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
-	}
-	if warning != nil {
-		say("Warning: %v", warning)
-	}
-	return err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/recoil-console/recoil/internal/console"
-	"github.com/recoil-console/recoil/internal/notice"
 	"github.com/recoil-console/recoil/internal/plain"
 )
 
@@ -47,19 +46,4 @@ func printProjects(projects []console.Project) error {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", p.Slug, p.State, plain.Line(p.Root), plain.Line(p.Detail))
 	}
 	return table.Flush()
-}
-
-// sayNotices tells those about the console and about one project, or with no slug about all.
-func sayNotices(c *console.Console, slug string) {
-	if err := c.Problem(); err != nil {
-		say("Warning: %v", err)
-	}
-	notices, _ := notice.List(c.Dir)
-	for _, n := range notices {
-		if n.Slug == "" {
-			say("Notice: %s", n.Message)
-		} else if slug == "" || slug == n.Slug {
-			say("Notice for %s: %s", n.Slug, n.Message)
-		}
-	}
 }

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -47,15 +45,4 @@ func stopAll(ctx context.Context, c *console.Console) error {
 		}
 	}
 	return forEach(slugs, func(slug string) error { return stop(ctx, c, slug) })
-}
-
-// forEach works on all the projects at once.
-func forEach(slugs []string, do func(slug string) error) error {
-	errs := make([]error, len(slugs))
-	var all sync.WaitGroup
-	for i, slug := range slugs {
-		all.Go(func() { errs[i] = do(slug) })
-	}
-	all.Wait()
-	return errors.Join(errs...)
 }

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/recoil-console/recoil/internal/console"
+	"github.com/recoil-console/recoil/internal/notice"
+	"github.com/recoil-console/recoil/internal/plain"
+)
+
+const dateLayout = "2006-01-02 15:04"
+
+// shortID is enough of an id to name a conversation to any command.
+const shortID = 8
+
+// say prints a message for the user, in which nothing can act on the terminal.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, plain.Text(fmt.Sprintf(format, args...)))
+}
+
+// sayNotices tells those about the console and about one project, or with no slug about all.
+func sayNotices(c *console.Console, slug string) {
+	if err := c.Problem(); err != nil {
+		say("Warning: %v", err)
+	}
+	notices, _ := notice.List(c.Dir)
+	for _, n := range notices {
+		if n.Slug == "" {
+			say("Notice: %s", n.Message)
+		} else if slug == "" || slug == n.Slug {
+			say("Notice for %s: %s", n.Slug, n.Message)
+		}
+	}
+}
+
+// takesColour reports whether a stream is a terminal whose user wants colour.
+func takesColour(stream *os.File) bool {
+	return term.IsTerminal(int(stream.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+func printJSON(value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err == nil {
+		_, err = fmt.Println(plain.JSON(string(text)))
+	}
+	return err
+}
