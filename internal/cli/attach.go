@@ -9,7 +9,6 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/recoil-console/recoil/internal/attach"
 	"github.com/recoil-console/recoil/internal/console"
@@ -26,7 +25,7 @@ func attachCommand() *cobra.Command {
 			if _, err := c.Find(args[0]); err != nil {
 				return err
 			}
-			if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
+			if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 				return errors.New("attach needs a terminal; over ssh, add -t")
 			}
 			p, err := operatorOf(c).Start(ctx, args[0], force)

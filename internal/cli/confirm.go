@@ -6,14 +6,12 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/recoil-console/recoil/internal/plain"
 )
 
 // confirm asks a person at a terminal. For a script the answer is no.
 func confirm(question string) bool {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+	if !isTerminal(os.Stdin) {
 		return false
 	}
 	fmt.Fprint(os.Stderr, plain.Text(question), " [y/N] ")

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -50,8 +48,7 @@ func printHistory(history []console.Conversation) error {
 		say("This project has no conversations yet.")
 		return nil
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tUPDATED\tTURNS\tTOKENS IN/OUT\tSTATE\tTITLE")
+	table := newTable("ID", "UPDATED", "TURNS", "TOKENS IN/OUT", "STATE", "TITLE")
 	for _, c := range history {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%s/%s\t%s\t%s\n", c.SessionID[:shortID], c.UpdatedAt.Local().Format(dateLayout),
 			c.Turns, roughly(c.InputTokens), roughly(c.OutputTokens), marksOf(c), plain.Line(cmp.Or(c.Title, "Untitled")))

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -46,8 +44,7 @@ func printLogins(logins []auth.Login) error {
 		say("No browser is logged in. `recoil url` prints a login link.")
 		return nil
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tCREATED\tLAST USED\tBROWSER")
+	table := newTable("ID", "CREATED", "LAST USED", "BROWSER")
 	for _, l := range logins {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", plain.Line(l.ID),
 			l.CreatedAt.Local().Format(dateLayout), l.LastUsedAt.Local().Format(dateLayout), plain.Shorten(plain.Line(l.Browser), 60))

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +38,7 @@ func printProjects(projects []console.Project) error {
 		say("There are no projects yet. Add one with `recoil add DIR`.")
 		return nil
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "PROJECT\tSTATE\tROOT\tDETAIL")
+	table := newTable("PROJECT", "STATE", "ROOT", "DETAIL")
 	for _, p := range projects {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", p.Slug, p.State, plain.Line(p.Root), plain.Line(p.Detail))
 	}

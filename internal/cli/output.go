@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
+	"text/tabwriter"
 
 	"golang.org/x/term"
 
@@ -37,9 +39,11 @@ func sayNotices(c *console.Console, slug string) {
 	}
 }
 
+func isTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd())) }
+
 // takesColour reports whether a stream is a terminal whose user wants colour.
 func takesColour(stream *os.File) bool {
-	return term.IsTerminal(int(stream.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return isTerminal(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 func printJSON(value any) error {
@@ -48,4 +52,11 @@ func printJSON(value any) error {
 		_, err = fmt.Println(plain.JSON(string(text)))
 	}
 	return err
+}
+
+// newTable takes rows of tab-separated cells, and prints them at Flush.
+func newTable(headings ...string) *tabwriter.Writer {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, strings.Join(headings, "\t"))
+	return table
 }

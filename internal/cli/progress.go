@@ -5,20 +5,19 @@ import (
 	"os"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/term"
 
 	"github.com/recoil-console/recoil/internal/search"
 )
 
 // showProgress keeps one line of a terminal up to date, which caughtUp clears.
 func showProgress(p search.Progress) {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		fmt.Fprintf(os.Stderr, "\rIndexing conversations: %s of %s\x1b[K", humanize.Bytes(uint64(p.DoneBytes)), humanize.Bytes(uint64(p.TotalBytes)))
 	}
 }
 
 func caughtUp(warning, err error) error {
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 	if warning != nil {
