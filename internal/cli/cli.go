@@ -68,7 +68,7 @@ func action(do func(ctx context.Context, c *console.Console, args []string) erro
 	return func(command *cobra.Command, args []string) error {
 		dir, err := home.Open()
 		if err == nil {
-			returnVariables(dir)
+			dropProjectVariables(dir)
 			err = do(command.Context(), console.New(dir), args)
 		}
 		if _, hasStatus := errors.AsType[failure](err); err == nil || hasStatus {

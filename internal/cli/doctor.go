@@ -26,7 +26,7 @@ func doctorCommand() *cobra.Command {
 			if err != nil {
 				return failure{err, 1}
 			}
-			returnVariables(dir)
+			dropProjectVariables(dir)
 			findings := doctor.Examine(command.Context(), dir)
 			if asJSON {
 				err = printJSON(findings)

@@ -18,9 +18,9 @@ const serverMark = "server-"
 // insideProject is the project whose claude ran this command, if any did.
 var insideProject = os.Getenv(project.Variable)
 
-// returnVariables drops the configured variables of the project whose claude ran
-// this command, so that they reach no other project. Nothing works without PATH and HOME.
-func returnVariables(dir home.Dir) {
+// dropProjectVariables keeps the configured variables of insideProject from reaching
+// another project. It leaves PATH, HOME and Recoil's own, without which nothing works.
+func dropProjectVariables(dir home.Dir) {
 	if insideProject == "" {
 		return
 	}
