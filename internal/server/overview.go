@@ -1,6 +1,7 @@
 package server
 
 import (
+	"net/http"
 	"os"
 
 	"github.com/recoil-console/recoil/internal/claude"
@@ -25,7 +26,7 @@ type Overview struct {
 
 func (s *server) overview(problem error) Overview {
 	notices, _ := notice.List(s.console.Dir)
-	o := Overview{URL: s.address.url.String(), UserHome: os.Getenv("HOME"), Notices: append([]notice.Notice{}, notices...)}
+	o := Overview{URL: s.address.url.String(), UserHome: os.Getenv("HOME"), Notices: notices}
 	o.Version, o.Page = version.String(), s.pageID
 	if problem != nil {
 		o.Problem = problem.Error()
@@ -33,4 +34,10 @@ func (s *server) overview(problem error) Overview {
 	o.Claude.Path, _ = claude.Find(s.console.Dir)
 	o.Claude.Install = s.install.progress()
 	return o
+}
+
+func (s *server) getOverview(*http.Request) (any, error) { return s.overview(s.console.Problem()), nil }
+
+func (s *server) dismissNotice(r *http.Request) (any, error) {
+	return nil, notice.Dismiss(s.console.Dir, r.PathValue("id"))
 }

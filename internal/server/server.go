@@ -31,7 +31,7 @@ const (
 	// lockWait outlasts a predecessor that is just exiting.
 	lockWait       = time.Second
 	repairInterval = time.Second
-	// sweepInterval is how soon conversations that no keeper runs are copied.
+	// sweepInterval is how soon conversations that no keeper runs are copied, and new turns indexed.
 	sweepInterval  = 5 * time.Second
 	maxHeaderBytes = 64 << 10
 )
