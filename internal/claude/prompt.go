@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/recoil-console/recoil/internal/plain"
-	"github.com/recoil-console/recoil/internal/screen"
 )
 
 // MaxPrompt is about what the largest context window holds.
@@ -40,39 +39,4 @@ func PromptKeys(text string, raw bool) ([]byte, error) {
 	}
 	// The space, which claude trims, keeps Enter from completing an @path or continuing a line that ends in a backslash.
 	return []byte("\x1b[200~" + text + " \x1b[201~\r"), nil
-}
-
-// Box is what claude's prompt box holds.
-type Box int
-
-// A dialog or a menu takes the box's place, or the cursor from it.
-const (
-	NoBox Box = iota
-	EmptyBox
-	BoxWithDraft
-)
-
-// ReadBox looks at the rows around the cursor, which claude keeps between two rules.
-func ReadBox(s *screen.Screen) Box {
-	_, cursor := s.Cursor()
-	_, rows := s.Size()
-	isRule := func(y int) bool { return strings.HasPrefix(s.BrightText(y), "─") }
-	top, bottom := cursor, cursor
-	for top >= 0 && !isRule(top) {
-		top--
-	}
-	for bottom < rows && !isRule(bottom) {
-		bottom++
-	}
-	if top < 0 || bottom == rows || top == bottom || !s.BracketedPaste() {
-		return NoBox
-	}
-	// Hints and suggestions in the box are dim.
-	switch first := s.BrightText(top + 1); {
-	case bottom == top+2 && strings.TrimSpace(first) == "❯":
-		return EmptyBox
-	case strings.HasPrefix(first, "❯") || strings.HasPrefix(first, "!"):
-		return BoxWithDraft
-	}
-	return NoBox
 }

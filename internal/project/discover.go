@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -83,12 +82,4 @@ func (k *roster) hasSeen(root string) bool {
 	_, present := k.byRoot[root]
 	_, removed := k.formerSlugs[root]
 	return present || removed
-}
-
-func isFolder(parent string, child fs.DirEntry) bool {
-	if child.Type()&fs.ModeSymlink == 0 {
-		return child.IsDir()
-	}
-	info, err := os.Stat(filepath.Join(parent, child.Name()))
-	return err == nil && info.IsDir()
 }

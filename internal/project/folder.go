@@ -19,7 +19,6 @@ import (
 const (
 	maxPathBytes     = 4096   // Linux's PATH_MAX
 	maxFolderEntries = 50_000 // how much of one folder is read
-	maxCompletions   = 50     // more than a list on the page shows
 )
 
 // ExpandHome replaces a leading ~ or ~/ with the user's home folder, as a shell would.
@@ -29,38 +28,6 @@ func ExpandHome(path string) string {
 		return path
 	}
 	return user + path[1:]
-}
-
-// CompleteFolder gives the folders whose paths start with prefix, ignoring case in
-// the last name. They are spelled like prefix, with its ~, and end in a slash. Hidden
-// ones appear once their dot is typed. A prefix that leads nowhere has no completions.
-func CompleteFolder(prefix string) ([]string, error) {
-	if len(prefix) > maxPathBytes {
-		return nil, refuse(ErrRefused, "a path has at most %d bytes", maxPathBytes)
-	}
-	if prefix == "" || prefix == "~" {
-		prefix = "~/"
-	}
-	typed, start := filepath.Split(prefix)
-	parent := ExpandHome(typed)
-	completions := []string{}
-	if !filepath.IsAbs(parent) {
-		return completions, nil
-	}
-	children, _, _ := readFolder(parent) // half-typed paths are expected to fail
-	start = fold(start)
-	for _, child := range children {
-		name := child.Name()
-		if start == "" && strings.HasPrefix(name, ".") || !strings.HasPrefix(fold(name), start) {
-			continue
-		}
-		if utf8.ValidString(name) && isFolder(parent, child) {
-			if completions = append(completions, typed+name+"/"); len(completions) == maxCompletions {
-				break
-			}
-		}
-	}
-	return completions, nil
 }
 
 // readFolder gives a folder's entries by name, and whether they are all of them.
@@ -181,4 +148,12 @@ func foldersAbove(path string) iter.Seq[string] {
 			at = filepath.Dir(at)
 		}
 	}
+}
+
+func isFolder(parent string, child fs.DirEntry) bool {
+	if child.Type()&fs.ModeSymlink == 0 {
+		return child.IsDir()
+	}
+	info, err := os.Stat(filepath.Join(parent, child.Name()))
+	return err == nil && info.IsDir()
 }

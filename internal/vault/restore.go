@@ -2,7 +2,6 @@ package vault
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -116,19 +115,6 @@ func restoreRecords(kept, target string) (Restored, error) {
 	done, err := putBack(kept, target)
 	done.Records = m.lacking
 	return done, err
-}
-
-func restoreWhole(kept, target string) (Restored, error) {
-	if startsWith(target, kept) {
-		return Restored{}, nil
-	}
-	// Claude rewrites its small JSON files, and one that parses is newer rather than damaged.
-	if strings.HasSuffix(target, ".json") {
-		if text, err := statefile.Read(target); err == nil && json.Valid(text) {
-			return Restored{}, nil
-		}
-	}
-	return putBack(kept, target)
 }
 
 func putBack(kept, target string) (done Restored, err error) {

@@ -13,7 +13,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -133,44 +132,3 @@ func (v Vault) Size() int64 { return folderSize(v.Dir.Vault(v.Slug)) }
 
 // SizeOf gives the bytes that the vault holds of one conversation.
 func (v Vault) SizeOf(id string) int64 { return sizeOf(v.Path(id)) + folderSize(siblings(v.Path(id))) }
-
-func folderSize(folder string) (size int64) {
-	_ = eachFile(folder, func(name string) error {
-		size += sizeOf(filepath.Join(folder, name))
-		return nil
-	})
-	return size
-}
-
-// eachFile visits the regular files below a folder by their relative names, going on past errors.
-func eachFile(folder string, visit func(name string) error) (errs error) {
-	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && !statefile.IsOwnByproduct(name) {
-			err = visit(name)
-		}
-		if errs == nil {
-			errs = ignoreMissing(err)
-		}
-		return nil
-	})
-	return errs
-}
-
-func sizeOf(path string) int64 {
-	if info, err := os.Stat(path); err == nil {
-		return info.Size()
-	}
-	return 0
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func ignoreMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}

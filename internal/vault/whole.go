@@ -1,9 +1,8 @@
 package vault
 
 import (
-	"bytes"
-	"io"
-	"os"
+	"encoding/json"
+	"strings"
 
 	"github.com/recoil-console/recoil/internal/statefile"
 )
@@ -17,41 +16,15 @@ func keepWhole(kept, live string) error {
 	return copyFile(kept, live, nil)
 }
 
-// copyFile replaces to with from. It calls ready, if given, once nothing but the rename remains.
-func copyFile(to, from string, ready func() error) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
+func restoreWhole(kept, target string) (Restored, error) {
+	if startsWith(target, kept) {
+		return Restored{}, nil
 	}
-	defer source.Close()
-	return statefile.ReplaceWith(to, func(file *os.File) error {
-		if _, err := io.Copy(file, source); err != nil || ready == nil {
-			return err
-		}
-		return ready()
-	})
-}
-
-// startsWith reports whether the file at path begins with all of the file at prefix.
-func startsWith(path, prefix string) bool {
-	whole, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer whole.Close()
-	start, err := os.Open(prefix)
-	if err != nil {
-		return false
-	}
-	defer start.Close()
-	want, got := make([]byte, 64<<10), make([]byte, 64<<10)
-	for {
-		n, err := start.Read(want)
-		if _, short := io.ReadFull(whole, got[:n]); short != nil || !bytes.Equal(want[:n], got[:n]) {
-			return false
-		}
-		if err != nil {
-			return err == io.EOF
+	// Claude rewrites its small JSON files, and one that parses is newer rather than damaged.
+	if strings.HasSuffix(target, ".json") {
+		if text, err := statefile.Read(target); err == nil && json.Valid(text) {
+			return Restored{}, nil
 		}
 	}
+	return putBack(kept, target)
 }

@@ -1,0 +1,73 @@
+package claude
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/recoil-console/recoil/internal/proc"
+	"github.com/recoil-console/recoil/internal/run"
+	"github.com/recoil-console/recoil/internal/statefile"
+)
+
+// Session is the file that every running claude keeps about itself, hooks or
+// not. It is absent until the folder is trusted, and stale after a SIGKILL.
+type Session struct {
+	PID        int    `json:"pid"`
+	ID         string `json:"sessionId"`
+	Status     string `json:"status"`
+	WaitingFor string `json:"waitingFor"`
+	StartedAt  int64  `json:"startedAt"`
+	Version    string `json:"version"`
+	Cwd        string `json:"cwd"`
+	ProcStart  string `json:"procStart"`
+}
+
+// Session reads the file of the claude that was given pid at started.
+func (f Files) Session(pid int, started time.Time) (Session, bool) {
+	session := f.readSession(strconv.Itoa(pid) + ".json")
+	if session.StartedAt < started.UnixMilli() {
+		return Session{}, false
+	}
+	return session, true
+}
+
+// Running gives the pid of every live claude, by the conversation that it has open.
+func (f Files) Running() map[string]int {
+	pids := map[string]int{}
+	entries, _ := os.ReadDir(filepath.Join(string(f), "sessions"))
+	for _, entry := range entries {
+		session := f.readSession(entry.Name())
+		process, alive := proc.Identify(session.PID)
+		// On Linux the file has the start time, which tells a reused pid.
+		started, err := strconv.ParseUint(session.ProcStart, 10, 64)
+		if alive && (err != nil || started == process.Started) {
+			pids[session.ID] = session.PID
+		}
+	}
+	return pids
+}
+
+func (f Files) readSession(name string) (session Session) {
+	if strings.HasSuffix(name, ".json") {
+		text, _ := statefile.Read(filepath.Join(string(f), "sessions", name))
+		_ = json.Unmarshal(text, &session) // Whatever fields can be read are of use.
+	}
+	return session
+}
+
+// Activity is the file's coarser view of what claude is doing.
+func (s Session) Activity() Activity {
+	switch s.Status {
+	case "":
+		return Activity{}
+	case "idle":
+		return Activity{State: run.Idle, Done: true} // It cannot tell an interruption.
+	case "waiting":
+		return activity(run.Waiting, s.WaitingFor)
+	}
+	return Activity{State: run.Working}
+}

@@ -1,0 +1,81 @@
+package project
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
+)
+
+// roster is a document indexed for look-ups, so that adding n projects takes time in proportion to n.
+type roster struct {
+	projects     []Project          // in order of slug, until add is called
+	bySlug       map[string]Project // by folded slug
+	byRoot       map[string]Project
+	below        map[string][]Project // by each folder above the root
+	formerOwners map[string]Project   // removed projects, by folded slug
+	formerSlugs  map[string]string    // by removed root; empty if the slug has gone to another
+}
+
+func newRoster(doc document) *roster {
+	known := &roster{
+		bySlug: map[string]Project{}, byRoot: map[string]Project{}, below: map[string][]Project{},
+		formerOwners: map[string]Project{}, formerSlugs: map[string]string{},
+	}
+	var projects []Project
+	for slug, entry := range doc.Projects {
+		projects = append(projects, Project{slug, realPath(entry.Root)})
+	}
+	slices.SortFunc(projects, func(a, b Project) int { return strings.Compare(a.Slug, b.Slug) })
+	for _, p := range projects {
+		known.add(p)
+	}
+	for _, gone := range doc.Removed {
+		known.formerOwners[fold(gone.Slug)] = Project(gone)
+		known.formerSlugs[gone.Root] = gone.Slug
+	}
+	return known
+}
+
+func (k *roster) add(p Project) {
+	k.projects = append(k.projects, p)
+	k.bySlug[fold(p.Slug)] = p
+	k.byRoot[p.Root] = p
+	for folder := range foldersAbove(p.Root) {
+		k.below[folder] = append(k.below[folder], p)
+	}
+}
+
+func (k *roster) get(slug string) (Project, error) {
+	p, found := k.bySlug[fold(slug)]
+	if found && p.Slug == norm.NFC.String(slug) {
+		return p, nil
+	}
+	if !found {
+		p.Slug = k.nearest(slug)
+	}
+	if p.Slug == "" {
+		return Project{}, refuse(ErrUnknown, "there is no project %.140q; `recoil ls` lists them", slug)
+	}
+	return Project{}, refuse(ErrUnknown, "there is no project %q; did you mean %s?", slug, p.Slug)
+}
+
+// nearest gives the slug that typed most likely stands for, if any is close.
+func (k *roster) nearest(typed string) (nearest string) {
+	if typed = fold(typed); typed == "" || len(typed) > maxSlugBytes {
+		return ""
+	}
+	least := 2 + utf8.RuneCountInString(typed)/4
+	for _, p := range k.projects {
+		distance := levenshtein.ComputeDistance(typed, fold(p.Slug))
+		if len(typed) >= 3 && strings.Contains(fold(p.Slug), typed) {
+			distance = min(distance, 1)
+		}
+		if distance < least {
+			nearest, least = p.Slug, distance
+		}
+	}
+	return nearest
+}
