@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// DefaultLimit counts the messages of a page.
-	DefaultLimit = 60
+	// defaultLimit counts the messages of a page.
+	defaultLimit = 60
 	// MaxLimit is the most that a request can ask for.
 	MaxLimit = 500
 	// maxPageBytes of records end a page early, so that huge ones cannot make it slow.
@@ -81,7 +81,7 @@ func (c *Conversation) Page(request Request) (Page, error) {
 		anchor++
 	}
 	from, _ := slices.BinarySearch(visible, anchor)
-	to, start, limit := from, from, min(cmp.Or(request.Limit, DefaultLimit), MaxLimit)
+	to, start, limit := from, from, min(cmp.Or(request.Limit, defaultLimit), MaxLimit)
 	for c.bytesRead = 0; to-from < limit && c.bytesRead < maxPageBytes; {
 		back, forward := from > 0 && request.After == "", to < len(visible) && request.Before == ""
 		var items []Item

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// MaxQuery is in characters, and leaves room for a pasted error message.
-	MaxQuery = 1000
+	// maxQuery is in characters, and leaves room for a pasted error message.
+	maxQuery = 1000
 	// DefaultLimit counts hits.
 	DefaultLimit = 50
 	// MaxLimit is the most that a query can ask for.
@@ -29,8 +29,7 @@ const (
 	contextBefore, contextAfter = 50, 120
 )
 
-// ErrLongQuery refuses a query over MaxQuery.
-var ErrLongQuery = errors.New("that is too long to search for")
+var errLongQuery = errors.New("that is too long to search for")
 
 // Query finds the messages that hold each of its words, anywhere. No character is special.
 type Query struct {
@@ -40,8 +39,8 @@ type Query struct {
 
 // NewQuery takes 0 for the default limit.
 func NewQuery(text string, limit int) (Query, error) {
-	if utf8.RuneCountInString(text) > MaxQuery {
-		return Query{}, fmt.Errorf("%w; give at most %d characters", ErrLongQuery, MaxQuery)
+	if utf8.RuneCountInString(text) > maxQuery {
+		return Query{}, fmt.Errorf("%w; give at most %d characters", errLongQuery, maxQuery)
 	}
 	if limit <= 0 {
 		limit = DefaultLimit

@@ -36,7 +36,7 @@ func TestFindsWhatPeopleType(t *testing.T) {
 			t.Errorf("%q matches %q, want %q", query, got, want)
 		}
 	}
-	if _, err := NewQuery(strings.Repeat("é", MaxQuery+1), 0); !errors.Is(err, ErrLongQuery) {
+	if _, err := NewQuery(strings.Repeat("é", maxQuery+1), 0); !errors.Is(err, errLongQuery) {
 		t.Errorf("a long query gave %v", err)
 	}
 }

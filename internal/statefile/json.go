@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 
@@ -24,7 +25,7 @@ func (f JSON[T]) Read() (T, error) {
 	data, err := Read(f.Path)
 	if err != nil {
 		var zero T
-		if missing(err) {
+		if errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
 		return zero, err
@@ -129,7 +130,7 @@ func Parse(path string, data []byte, version int) (Object, error) {
 				path, ErrNewer, versionField, stated, version)
 		}
 	}
-	if name, found := object.Repeated(); found {
+	if name, found := object.repeated(); found {
 		return nil, Damaged(path, fmt.Errorf("%.80q appears twice", name))
 	}
 	return object, nil

@@ -40,8 +40,8 @@ func (o *Object) Set(name string, value json.RawMessage) {
 	*o = append(*o, Member{Name: name, Value: value})
 }
 
-// Repeated gives a name that more than one member has.
-func (o Object) Repeated() (name string, found bool) {
+// repeated gives a name that more than one member has.
+func (o Object) repeated() (name string, found bool) {
 	seen := make(map[string]bool, len(o))
 	for _, member := range o {
 		if seen[member.Name] {

@@ -14,7 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -126,5 +125,3 @@ func followLinks(path string) string {
 	}
 	return path
 }
-
-func missing(err error) bool { return errors.Is(err, fs.ErrNotExist) }

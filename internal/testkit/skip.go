@@ -6,14 +6,14 @@ import (
 	"testing"
 )
 
-// AllVariable is the variable that, when set, turns every skip into a failure.
-const AllVariable = "RECOIL_TEST_ALL"
+// allVariable is the variable that, when set, turns every skip into a failure.
+const allVariable = "RECOIL_TEST_ALL"
 
 // Skip ends a test that cannot run on this machine, for a reason that make test mends.
 func Skip(t testing.TB, reason string) {
 	t.Helper()
-	if os.Getenv(AllVariable) != "" {
-		t.Fatalf("%s, and %s forbids skipping; run make setup", reason, AllVariable)
+	if os.Getenv(allVariable) != "" {
+		t.Fatalf("%s, and %s forbids skipping; run make setup", reason, allVariable)
 	}
 	reason += "; make test installs it and skips nothing"
 	Announce(t, reason)
