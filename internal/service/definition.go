@@ -3,10 +3,12 @@ package service
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -55,6 +57,14 @@ func Capture(dir home.Dir) (d Definition, err error) {
 		}
 	}
 	return d, d.check()
+}
+
+func (d Definition) renderVariables(s supervisor) string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(d.Variables)) {
+		text.WriteString(s.variable(name, d.Variables[name]))
+	}
+	return text.String()
 }
 
 // check refuses what systemd would ignore, or XML cannot express.

@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/xml"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -55,11 +53,7 @@ func (launchd) path() (string, error) {
 }
 
 func (l launchd) render(d Definition) string {
-	var variables strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(d.Variables)) {
-		variables.WriteString(l.variable(name, d.Variables[name]))
-	}
-	return fmt.Sprintf(plistTemplate, label, escapeXML(d.Executable), &variables)
+	return fmt.Sprintf(plistTemplate, label, escapeXML(d.Executable), d.renderVariables(l))
 }
 
 func (launchd) variable(name, value string) string {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,11 +54,7 @@ func (systemd) path() (string, error) {
 }
 
 func (s systemd) render(d Definition) string {
-	var variables strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(d.Variables)) {
-		variables.WriteString(s.variable(name, d.Variables[name]))
-	}
-	return fmt.Sprintf(unitTemplate, unitQuote(d.Executable), &variables)
+	return fmt.Sprintf(unitTemplate, unitQuote(d.Executable), d.renderVariables(s))
 }
 
 func (systemd) variable(name, value string) string {
