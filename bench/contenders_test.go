@@ -3,6 +3,7 @@ package bench
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -106,7 +107,7 @@ func (s *ttydStream) Read(p []byte) (n int, err error) {
 	for n == 0 && err == nil {
 		if s.output == nil {
 			err = s.nextMessage()
-		} else if n, err = s.output.Read(p); err == io.EOF {
+		} else if n, err = s.output.Read(p); errors.Is(err, io.EOF) {
 			s.output, err = nil, nil
 		}
 	}

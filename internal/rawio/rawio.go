@@ -5,6 +5,7 @@
 package rawio
 
 import (
+	"errors"
 	"io"
 	"syscall"
 )
@@ -42,8 +43,10 @@ func (s *Stream) Write(p []byte) (written int, err error) {
 	if len(p) > small {
 		write = syscall.Write
 	}
-	for n := 0; written < len(p) && err == nil; written += n {
+	for written < len(p) && err == nil {
+		var n int
 		n, err = transfer(s.raw.Write, write, p[written:])
+		written += n
 	}
 	return written, err
 }
@@ -51,10 +54,10 @@ func (s *Stream) Write(p []byte) (written int, err error) {
 // transfer makes the call, and again whenever the descriptor is ready, until it would not block.
 func transfer(whenReady func(func(fd uintptr) bool) error, call func(int, []byte) (int, error), p []byte) (n int, err error) {
 	waitErr := whenReady(func(fd uintptr) bool {
-		for n, err = call(int(fd), p); err == syscall.EINTR; {
+		for n, err = call(int(fd), p); errors.Is(err, syscall.EINTR); {
 			n, err = call(int(fd), p)
 		}
-		return err != syscall.EAGAIN
+		return !errors.Is(err, syscall.EAGAIN)
 	})
 	if waitErr != nil {
 		return 0, waitErr

@@ -74,11 +74,11 @@ func (r *row) appendCells(b []byte, overwrite bool) []byte {
 // appendASCII appends the leading run of ASCII cells in one style, and says how long it was.
 func appendASCII(b []byte, cells []cell) ([]byte, int) {
 	b = slices.Grow(b, len(cells))
-	run, first := b[len(b):len(b)+len(cells)], cells[0].style.words()
+	run, first := b[len(b):len(b)+len(cells)], cells[0].words()
 	n := 0
 	for ; n < len(cells); n++ {
 		c := &cells[n]
-		if c.char <= 0 || c.char >= utf8.RuneSelf || c.marks != 0 || c.style.words() != first {
+		if c.char <= 0 || c.char >= utf8.RuneSelf || c.marks != 0 || c.words() != first {
 			break
 		}
 		run[n] = byte(c.char)
