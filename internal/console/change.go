@@ -36,14 +36,7 @@ func (c *Console) NewConversation(ctx context.Context, slug string, change Chang
 
 // Resume binds an earlier conversation, named by its id or a start of it.
 func (c *Console) Resume(ctx context.Context, slug string, change Change) (Particulars, error) {
-	holdings, err := c.Holdings(slug)
-	if err != nil {
-		return Particulars{}, err
-	}
-	id, err := resolve(holdings, change.SessionID)
-	if err == nil {
-		_, err = holdings.Claim(id)
-	}
+	_, id, err := c.claim(slug, change.SessionID)
 	if err != nil {
 		return Particulars{}, err
 	}
@@ -53,6 +46,19 @@ func (c *Console) Resume(ctx context.Context, slug string, change Change) (Parti
 	return c.whileStopped(ctx, slug, change, func(_ context.Context, slug string) error {
 		return thread.Bind(c.Dir, slug, id)
 	})
+}
+
+// claim gives the whole id of a conversation, once it is sure to be the project's own.
+func (c *Console) claim(slug, idOrPrefix string) (*catalog.Holdings, string, error) {
+	holdings, err := c.Holdings(slug)
+	if err != nil {
+		return nil, "", err
+	}
+	id, err := resolve(holdings, idOrPrefix)
+	if err == nil {
+		_, err = holdings.Claim(id)
+	}
+	return holdings, id, err
 }
 
 // resolve also takes the whole id of a conversation that is not among the

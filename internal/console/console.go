@@ -185,7 +185,7 @@ func (c *Console) statusOnDisk(slug string) run.Status {
 	if err != nil {
 		return run.Failure(err)
 	}
-	return record.Outcome()
+	return record.FinalStatus()
 }
 
 func (c *Console) describe(p project.Project, entry binding.Entry, bindingErr error, status run.Status) Project {

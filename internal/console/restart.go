@@ -2,9 +2,7 @@ package console
 
 import (
 	"context"
-	"sync"
 
-	"github.com/recoil-console/recoil/internal/claude"
 	"github.com/recoil-console/recoil/internal/run"
 )
 
@@ -22,29 +20,4 @@ func (c *Console) Restart(ctx context.Context, slug string, change Change) (Part
 		err := c.Keeper(slug).AskToRestart(ctx)
 		return c.status(ctx, slug), err
 	})
-}
-
-// installed remembers the version of the claude that a start would run.
-type installed struct {
-	mu             sync.Mutex
-	stamp, version string
-}
-
-// outdated runs the installed claude only if it is not the file that the project started from.
-func (c *Console) outdated(status run.Status) bool {
-	if status.ClaudeVersion == "" {
-		return false
-	}
-	executable, err := claude.Find(c.Dir)
-	stamp := claude.Stamp(executable)
-	if err != nil || stamp == status.ClaudeStamp {
-		return false
-	}
-	c.installed.mu.Lock()
-	defer c.installed.mu.Unlock()
-	if stamp != c.installed.stamp {
-		c.installed.stamp = stamp
-		c.installed.version, _ = claude.Version(context.Background(), executable) // Unknown is not newer.
-	}
-	return claude.Older(status.ClaudeVersion, c.installed.version)
 }

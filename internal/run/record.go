@@ -28,8 +28,8 @@ func File(dir home.Dir, slug string) statefile.JSON[Record] {
 	return statefile.JSON[Record]{Path: filepath.Join(dir.State(slug), "run.json"), Version: 1}
 }
 
-// Outcome is the status of a project whose keeper is gone.
-func (r Record) Outcome() Status {
+// FinalStatus is the status of a project whose keeper is gone.
+func (r Record) FinalStatus() Status {
 	switch {
 	case r.State == "":
 		return Status{State: Stopped}

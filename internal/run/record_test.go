@@ -31,7 +31,7 @@ func TestARebootPutsToSleepWhatWasRunning(t *testing.T) {
 		"stopped before it":        {Record{Status: EndedByStop, Boot: "earlier"}, Stopped},
 		"keeper killed since":      {Record{Status: Status{State: Starting}, Boot: proc.Boot()}, Failed},
 	} {
-		if got := c.record.Outcome().State; got != c.want {
+		if got := c.record.FinalStatus().State; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

@@ -111,7 +111,7 @@ func (k Keeper) Terminal(ctx context.Context) (*websocket.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn.SetReadLimit(-1) // A snapshot is one message, which the screen model bounds.
+	conn.SetReadLimit(-1) // An older keeper sends a whole snapshot as one message.
 	return conn, nil
 }
 

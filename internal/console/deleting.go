@@ -1,0 +1,95 @@
+package console
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/recoil-console/recoil/internal/catalog"
+	"github.com/recoil-console/recoil/internal/config"
+	"github.com/recoil-console/recoil/internal/owner"
+	"github.com/recoil-console/recoil/internal/project"
+	"github.com/recoil-console/recoil/internal/run"
+)
+
+// Leftovers are Claude Code's own files of forgotten conversations, which Recoil never deletes.
+type Leftovers struct {
+	ClaudeFiles []string `json:"claude_files"`
+}
+
+// Forget deletes Recoil's copy of a conversation, and sees that none is made again.
+func (c *Console) Forget(ctx context.Context, slug, idOrPrefix string) (Leftovers, error) {
+	holdings, id, err := c.claim(slug, idOrPrefix)
+	if err != nil {
+		return Leftovers{}, err
+	}
+	err = errors.Join(holdings.Vault.Forget(ctx, id), c.index.Erase(ctx, id), c.forgetScreen(ctx, holdings.Slug))
+	return Leftovers{append([]string{}, holdings.Files.Remains(id)...)}, err
+}
+
+// forgetScreen clears what claude last showed, which may be of the forgotten conversation.
+func (c *Console) forgetScreen(ctx context.Context, slug string) error {
+	_, err := c.exclusively(ctx, slug, func(context.Context, string) (run.Status, error) {
+		record, _ := run.File(c.Dir, slug).Read()
+		if record.LastOutput == "" {
+			return run.Status{}, nil
+		}
+		record.LastOutput = ""
+		return run.Status{}, run.File(c.Dir, slug).Write(record)
+	})
+	return err
+}
+
+// Remove stops and unregisters a project. Its binding stays, and without purge so
+// do Recoil's copies. Those of a project that was removed earlier can still be purged.
+func (c *Console) Remove(ctx context.Context, slug string, purge bool) (Leftovers, error) {
+	left := Leftovers{[]string{}}
+	_, err := c.exclusively(ctx, slug, func(ctx context.Context, slug string) (run.Status, error) {
+		if err := c.checkOutside(slug); err != nil {
+			return run.Status{}, err
+		}
+		if err := c.stop(ctx, slug); err != nil {
+			return run.Status{}, err
+		}
+		if purge {
+			holdings, err := c.catalog.Of(slug)
+			if err == nil {
+				left, err = c.purge(ctx, holdings.Shelf)
+			}
+			if err != nil {
+				return run.Status{}, err
+			}
+		}
+		return run.EndedByStop, c.registry.Remove(slug)
+	})
+	if purge && errors.Is(err, project.ErrUnknown) {
+		if former, found := c.registry.Former(slug); found {
+			settings, _ := config.Load(c.Dir) // They only help to name Claude's files.
+			return c.purge(ctx, catalog.ShelfOf(c.Dir, settings, former))
+		}
+	}
+	return left, err
+}
+
+func (c *Console) purge(ctx context.Context, shelf catalog.Shelf) (Leftovers, error) {
+	left := Leftovers{[]string{}}
+	for id, record := range owner.All(c.Dir) {
+		if record.Slug != shelf.Slug {
+			continue
+		}
+		remains := shelf.Files.Remains(id)
+		left.ClaudeFiles = append(left.ClaudeFiles, remains...)
+		// A bound conversation that was never prompted has nothing to forget, and may yet be used.
+		if len(remains) > 0 || shelf.Vault.SizeOf(id) > 0 {
+			if err := shelf.Vault.Forget(ctx, id); err != nil {
+				return left, err
+			}
+		}
+	}
+	return left, errors.Join(
+		shelf.Vault.Purge(ctx),
+		c.index.EraseProject(ctx, shelf.Slug),
+		os.RemoveAll(c.Dir.Uploads(shelf.Slug)),
+		os.RemoveAll(run.File(c.Dir, shelf.Slug).Path), // It holds the last screen.
+	)
+}
