@@ -67,25 +67,23 @@ func ReplaceDamaged(path string, data []byte) (copyPath string, err error) {
 	return aside.Name(), nil
 }
 
+// createAside first deletes the oldest, to make room. The names sort by time.
 func createAside(path string) (*os.File, error) {
-	pruneAsides(path)
-	stem := path + asideMark + time.Now().UTC().Format("20060102T150405Z")
-	name := stem
-	for n := 2; ; n++ {
+	folder, base := filepath.Split(path)
+	entries, _ := os.ReadDir(folder)
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), base+asideMark) })
+	for _, old := range entries[:max(0, len(entries)-maxAsides+1)] {
+		_ = os.Remove(folder + old.Name())
+	}
+	for crowded := len(entries) >= maxAsides; ; crowded = true {
+		now := time.Now().UTC()
+		name := path + asideMark + now.Format("20060102T150405Z")
+		if crowded { // The plain name may be one that was just deleted, which would sort first.
+			name += fmt.Sprintf("-%09d", now.Nanosecond())
+		}
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if !errors.Is(err, fs.ErrExist) {
 			return file, err
 		}
-		name = fmt.Sprintf("%s-%d", stem, n)
-	}
-}
-
-// pruneAsides makes room for one more, by deleting the oldest.
-func pruneAsides(path string) {
-	folder, name := filepath.Split(path)
-	entries, _ := os.ReadDir(folder) // By name, and so by time.
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), name+asideMark) })
-	for _, old := range entries[:max(0, len(entries)-maxAsides+1)] {
-		_ = os.Remove(folder + old.Name())
 	}
 }

@@ -139,6 +139,22 @@ func TestSetAsideNeverOverwrites(t *testing.T) {
 	}
 }
 
+func TestBurstOfDamageKeepsTheNewestVersions(t *testing.T) {
+	const versions = 3 * maxAsides
+	path := filepath.Join(t.TempDir(), "f")
+	for n := range versions {
+		must(t, os.WriteFile(path, []byte{byte(n)}, 0o600))
+		_, err := SetAside(path)
+		must(t, err)
+	}
+	kept, _ := filepath.Glob(path + asideMark + "*")
+	for i, aside := range kept {
+		if got := int(content(aside)[0]); len(kept) != maxAsides || got != versions-maxAsides+i {
+			t.Errorf("of %d kept, %s holds version %d", len(kept), aside, got)
+		}
+	}
+}
+
 func TestDeepNestingIsRefusedBeforeItIsIndented(t *testing.T) {
 	const depth = 8000 // Indented, it would take 128 MB.
 	deep := Object{{Name: "deep", Value: []byte(strings.Repeat("[", depth) + strings.Repeat("]", depth))}}
