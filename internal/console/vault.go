@@ -25,6 +25,9 @@ func (c *Console) Holdings(slug string) (*catalog.Holdings, error) {
 
 // Vault measures a project's vault.
 func (c *Console) Vault(_ context.Context, slug string) (VaultUse, error) {
+	if _, err := c.Find(slug); err != nil {
+		return VaultUse{}, err
+	}
 	shelf, err := catalog.OpenShelf(c.Dir, slug)
 	if err != nil {
 		return VaultUse{}, err
