@@ -9,6 +9,7 @@ import (
 	"github.com/recoil-console/recoil/internal/catalog"
 	"github.com/recoil-console/recoil/internal/claude"
 	"github.com/recoil-console/recoil/internal/home"
+	"github.com/recoil-console/recoil/internal/keeper/client"
 	"github.com/recoil-console/recoil/internal/proc"
 	"github.com/recoil-console/recoil/internal/project"
 	"github.com/recoil-console/recoil/internal/run"
@@ -22,8 +23,12 @@ import (
 // After a failure the run's record must stay, for the next try.
 func Bury(dir home.Dir, slug string) error {
 	record, err := run.File(dir, slug).Read()
-	if statefile.Unreadable(err) || err == nil && record.State == "" {
+	if damaged := statefile.Unreadable(err); damaged || err == nil && record.State == "" {
 		record, err = presumedRecord(dir, slug), nil
+		// With no sign of a run that went wrong, the hook's log may be older than an edit of the binding.
+		if !damaged && record.Claude.Mark == "" {
+			return nil
+		}
 	}
 	if err != nil || !record.State.Live() && record.Unsaved == "" {
 		return err
@@ -50,18 +55,18 @@ func Bury(dir home.Dir, slug string) error {
 	if err != nil {
 		return fmt.Errorf("cannot save that the project is now in the conversation %s: %w", latest, err)
 	}
-	_ = hookLog.Clear() // There is none before the first run.
+	_ = hookLog.Clear() // The next launch clears it too, and reports a failure.
 	return nil
 }
 
 // presumedRecord stands in for one that is lost, as if the run were still live.
-// A run that ended in order has left no process, and an empty hook log.
+// A run that ended in order has left no process, and nothing to follow in the hook's log.
 func presumedRecord(dir home.Dir, slug string) run.Record {
 	entries, _ := binding.Open(dir).All() // A start reports what keeps this from working.
 	return run.Record{
 		Status: run.Status{State: run.Starting, SessionID: entries[slug].SessionID},
 		Boot:   proc.Boot(),
-		Claude: proc.FamilyWith(home.Variable+"="+string(dir), project.Variable+"="+slug),
+		Claude: proc.FamilyUnder(client.Keeper{Dir: dir, Slug: slug}.MarkPrefix()),
 	}
 }
 
@@ -71,7 +76,7 @@ func lastConversation(saved, filed string, logged []string) string {
 	switch {
 	case filed != "" && filed != saved && !slices.Contains(logged, filed):
 		return filed
-	case slices.Contains(logged, saved):
+	case slices.Contains(logged, saved), len(logged) > 0 && logged[len(logged)-1] == filed:
 		return logged[len(logged)-1]
 	}
 	return saved

@@ -9,6 +9,7 @@ func TestLastConversationNeverLeadsBack(t *testing.T) {
 	for name, c := range map[string]struct{ saved, filed, logged, want string }{
 		"nothing was missed":          {"b", "b", "a b", "b"},
 		"both saw a move":             {"a", "b", "a b", "b"},
+		"the log lacks the start":     {"a", "b", "b", "b"},
 		"only the hook saw it":        {"a", "", "a b c", "c"},
 		"hooks are off":               {"a", "b", "", "b"},
 		"the hook could not write":    {"a", "b", "a", "b"},

@@ -49,14 +49,11 @@ type Family struct {
 	Mark string `json:"mark"`
 }
 
-// FamilyWith finds a family whose record is lost, by entries such as "A=1" that its environment has.
-func FamilyWith(entries ...string) Family {
+// FamilyUnder finds a family whose record is lost, by the start of its mark. The caller does not count.
+func FamilyUnder(prefix string) Family {
 	for _, p := range processes() {
-		has := strings.Split(string(environment(p.PID)), "\x00")
-		if !slices.ContainsFunc(entries, func(entry string) bool { return !slices.Contains(has, entry) }) {
-			if mark := markOf(p.PID); mark != "" {
-				return Family{Mark: mark}
-			}
+		if mark := markOf(p.PID); strings.HasPrefix(mark, prefix) && p.PID != os.Getpid() {
+			return Family{Mark: mark}
 		}
 	}
 	return Family{}

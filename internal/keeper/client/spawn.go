@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -42,7 +43,7 @@ func (k Keeper) Spawn(ctx context.Context, share bool) (status run.Status, err e
 
 	command := exec.Command(executable, Command, k.Slug, fmt.Sprintf("--%s=%t", ShareFlag, share)) // A keeper outlives whoever starts it.
 	command.Args[0] = name
-	command.Env = append(os.Environ(), home.Variable+"="+string(k.Dir), proc.MarkVariable+"="+rand.Text())
+	command.Env = append(os.Environ(), home.Variable+"="+string(k.Dir), proc.MarkVariable+"="+k.MarkPrefix()+rand.Text())
 	command.Stdout, command.Stderr = answering, log
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	err = command.Start()
@@ -57,6 +58,12 @@ func (k Keeper) Spawn(ctx context.Context, share bool) (status run.Status, err e
 		return status, fmt.Errorf("the keeper did not start (%w); see %s", err, log.Name())
 	}
 	return status, nil
+}
+
+// MarkPrefix starts the mark of each of this project's runs, and of no other's in any home.
+func (k Keeper) MarkPrefix() string {
+	sum := sha256.Sum256([]byte(k.Dir.State(k.Slug)))
+	return fmt.Sprintf("%x-", sum[:8])
 }
 
 // openLog takes the trace of a crash. The keeper opens the file again for its own lines.
