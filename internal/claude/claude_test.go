@@ -72,6 +72,21 @@ func TestTheHookIsSilentAndWorksInAnyFolder(t *testing.T) {
 	}
 }
 
+func TestHookLogThatIsDeletedIsReadAgainFromItsStart(t *testing.T) {
+	log := NewHookLog(t.TempDir())
+	for _, id := range []string{"a", "b"} {
+		if err := os.WriteFile(log.path, []byte(`{"session_id":"`+id+`"}`+"\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := log.Next(); !slices.Equal(got, []string{id}) {
+			t.Errorf("got %q, want %s", got, id)
+		}
+		if err := os.Remove(log.path); err != nil || log.Next() != nil {
+			t.Fatal("a deleted log gave ids, or was not deleted:", err)
+		}
+	}
+}
+
 func TestTheEnvironmentKeepsOnlyWhatIsTheUsers(t *testing.T) {
 	got := NewEnvironment([]string{
 		"CLAUDECODE=1", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_MESSAGING_TOKEN=x", "GIT_EDITOR=true",

@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +43,9 @@ func (h *HookLog) Clear() error {
 // Next gives the session ids logged since the last call, oldest first.
 func (h *HookLog) Next() []string {
 	info, err := os.Stat(h.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		h.read = 0 // The hook will make it again.
+	}
 	if err != nil || info.Size() == h.read {
 		return nil
 	}
