@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/recoil-console/recoil/internal/home"
 	"github.com/recoil-console/recoil/internal/testkit"
 )
 
@@ -179,4 +180,44 @@ func TestProjectWithNeitherSocketNorRecordStillShowsAsRunning(t *testing.T) {
 	writeFile(t, p.m.Path("state/projects/"+p.Slug+"/run.json"), "{")
 
 	want(t, "the state", p.Info().State, "starting")
+}
+
+func TestFirstStartSparesAnotherRunThatBorrowsItsName(t *testing.T) {
+	m := newBareMachine(t)
+	m.Env["RECOIL_CLAUDE"] = m.Script("program", "RECOIL_PROJECT=elysium sleep 600 & echo ready; exec cat")
+	first := m.Add("tartarus")
+	first.Attach(usualSize).Sees("ready")
+	testkit.Eventually(t, "the tool", func() bool { return len(m.Running("sleep")) == 1 })
+	before := first.Info().PID
+
+	m.Add("elysium").Attach(usualSize).Sees("ready")
+	want(t, "the first project's program", first.Info().PID, before)
+}
+
+func TestOldHookLogWithoutARecordLeavesAnEditAlone(t *testing.T) {
+	m := newMachine(t)
+	p := m.Add("tartarus")
+	v := p.Open()
+	old := v.Chat("old words").SessionID
+	v.Clear()
+	v.Chat("new words")
+	path := m.Path("state/projects/tartarus/session-starts.jsonl")
+	log := readFile(t, path)
+	p.Stop()
+	writeFile(t, path, log) // As older keepers leave it.
+	p.Bind(old)
+	must(t, os.Remove(m.Path("state/projects/tartarus/run.json")))
+
+	p.Open().Remembers("old words")
+}
+
+func TestCommandsWaitForAVanishedSocket(t *testing.T) {
+	p, program := newStandIn(t)
+	program.Print("\x1b]7501;state=working\a")
+	p.Becomes("working")
+
+	must(t, os.Remove(home.Dir(p.m.Path("")).KeeperSocket(p.Slug)))
+	p.m.Refuses([]string{"new", p.Slug}, "interrupt")
+	must(t, os.Remove(home.Dir(p.m.Path("")).KeeperSocket(p.Slug)))
+	p.m.Server().Post(p.route("/restart"), "")
 }
