@@ -3,7 +3,6 @@ package handover
 import (
 	"bufio"
 	"errors"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -46,8 +45,8 @@ func (t taker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		return nil, nil, errors.Join(err, taken.Close())
 	}
 	taken.stream = stream
-	go func() { // Ends when either side closes the socket.
-		_, _ = io.Copy(io.Discard, socket)
+	go func() { // Closing the socket, on either side, ends it.
+		holdLease(socket)
 		_ = taken.Close()
 	}()
 	return taken, bufio.NewReadWriter(bufio.NewReader(taken), bufio.NewWriter(taken)), nil

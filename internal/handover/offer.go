@@ -5,6 +5,7 @@
 // the connection. A taker repeats the header in its 101, and gets the descriptor.
 //
 //   - The unix socket stays open. When either process closes it, or dies, the connection ends.
+//     It also ends if the giver stops renewing its lease there.
 //   - A process that ignores the offer, as an older keeper does, has the bytes copied to it.
 package handover
 
@@ -83,7 +84,7 @@ func give(conn net.Conn, socket *net.UnixConn, fromTaker *bufio.Reader) {
 		return
 	}
 	if _, _, err := socket.WriteMsgUnix([]byte{0}, unix.UnixRights(fd), nil); err == nil {
-		_, _ = io.Copy(io.Discard, fromTaker)
+		renewLease(socket, fromTaker)
 	}
 }
 
