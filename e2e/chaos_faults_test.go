@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -124,6 +125,9 @@ func (c *campaign) corrupt(path string) bool {
 func (c *campaign) corruptRegistry() bool {
 	path := c.Path("projects.json")
 	whole := readFile(c.t, path)
+	if !json.Valid([]byte(whole)) { // The step's other fault was the same.
+		return false
+	}
 	landed := c.corrupt(path)
 	damaged := readFile(c.t, path)
 	c.afterRoomIsMade(func() {
