@@ -91,13 +91,18 @@ func (c *Console) Search(ctx context.Context, slug string, query search.Query) (
 		return nil, false, err
 	}
 	sources := sourcesOf(scope...)
+	// The index is usually current, and asking it first would take as long as the search.
+	hits, coverage, err := c.index.Search(ctx, query, sources)
+	if coverage == search.Current || err != nil {
+		return hits, err == nil, err
+	}
 	for range 2 { // The search itself may find the index damaged.
 		progress, err := c.freshen(ctx, sources)
 		if err != nil {
 			return nil, false, err
 		}
-		if hits, complete, err = c.index.Search(ctx, query, sources); complete || progress.Building || err != nil {
-			return hits, complete && !progress.Building, err
+		if hits, coverage, err = c.index.Search(ctx, query, sources); coverage != search.Partial || progress.Building || err != nil {
+			return hits, err == nil && !progress.Building, err
 		}
 	}
 	return hits, false, nil

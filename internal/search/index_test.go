@@ -127,8 +127,8 @@ func TestHealsAfterAnyDamage(t *testing.T) {
 				t.Errorf("the page has %v", page.Items)
 			}
 			query, _ := NewQuery("word", 0)
-			if hits, knewAll, err := f.Search(t.Context(), query, f.sources()); err != nil || knewAll != (len(hits) == 1) {
-				t.Errorf("the search gives %v, %v, %v", hits, knewAll, err)
+			if hits, coverage, err := f.Search(t.Context(), query, f.sources()); err != nil || (coverage != Partial) != (len(hits) == 1) {
+				t.Errorf("the search gives %v, %v, %v", hits, coverage, err)
 			}
 			f.finds("word", "word")
 			if info, err := os.Stat(f.path); err != nil || info.Mode().Perm() != 0o600 {
@@ -228,4 +228,22 @@ func TestFormatChangesOnlyWithTheFileName(t *testing.T) {
 	if got, want := fmt.Sprintf("%s %08x", fileName, crc32.ChecksumIEEE([]byte(sample))), "index-2.db 7d57ef4a"; got != want {
 		t.Errorf("got %s, want %s: a new format needs a new fileName", got, want)
 	}
+}
+
+func TestSearchSaysWhetherItIsCurrent(t *testing.T) {
+	f := newFixture(t)
+	query, err := NewQuery("word", 0)
+	f.must(err)
+	covers := func(sources []Source, want Coverage) {
+		t.Helper()
+		if _, got, err := f.Search(t.Context(), query, sources); got != want || err != nil {
+			t.Errorf("got %v, want %v: %v", got, want, err)
+		}
+	}
+	c := f.begin("p")
+	c.Prompt("first word")
+	covers(f.sources(), Partial)
+	covers(f.update(), Current)
+	c.Prompt("second word")
+	covers(f.sources(), Outdated)
 }

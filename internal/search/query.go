@@ -82,11 +82,22 @@ type Match struct {
 	After  string `json:"after"`
 }
 
+// Coverage says how much of its sources a search has seen.
+type Coverage int
+
+const (
+	// Partial lacks some sources, as after finding the database damaged.
+	Partial Coverage = iota
+	// Outdated has them all, but some have changed since.
+	Outdated
+	// Current has them all as they were listed.
+	Current
+)
+
 // Search gives the newest hits in what has been indexed of the sources, newest first.
-// It also reports whether it knew them all, which it does not after finding the database damaged.
-func (x *Index) Search(ctx context.Context, query Query, sources []Source) (hits []Hit, knewAll bool, err error) {
+func (x *Index) Search(ctx context.Context, query Query, sources []Source) (hits []Hit, coverage Coverage, err error) {
 	if len(query.words) == 0 || len(sources) == 0 {
-		return []Hit{}, true, nil
+		return []Hit{}, Current, nil
 	}
 	expression := matchExpression(query.words)
 	if ofOneProject(sources) {
@@ -98,17 +109,22 @@ func (x *Index) Search(ctx context.Context, query Query, sources []Source) (hits
 			return err
 		}
 		scope := make(map[int64]conversation, len(sources))
+		coverage = Current
 		for _, source := range sources {
-			if c, found := all[source.key()]; found {
-				scope[c.id] = c
+			c, found := all[source.key()]
+			if !found {
+				coverage = Partial
+				continue
+			}
+			if scope[c.id] = c; c.behind(source) > 0 {
+				coverage = min(coverage, Outdated)
 			}
 		}
-		knewAll = len(scope) == len(sources)
 		hits, err = query.run(ctx, tx, expression, scope)
 		return err
 	})
 	slices.SortStableFunc(hits, func(a, b Hit) int { return b.At.Compare(a.At) })
-	return hits, knewAll, err
+	return hits, coverage, err
 }
 
 func (q Query) run(ctx context.Context, tx *sql.Tx, expression string, scope map[int64]conversation) ([]Hit, error) {
