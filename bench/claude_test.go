@@ -2,8 +2,6 @@ package bench
 
 import (
 	"fmt"
-
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -50,19 +48,14 @@ func BenchmarkColdOpen(b *testing.B) {
 func (m *machine) endClaude() {
 	hungUp := map[int]bool{}
 	testkit.Eventually(m.b, "claude to end", func() bool {
-		processes, err := m.Processes()
-		must(m.b, err)
-		gone := true
-		for _, p := range processes {
-			if !strings.HasPrefix(p.Command, m.program) {
-				continue
+		pids := m.programs()
+		for _, pid := range pids {
+			if !hungUp[pid] {
+				_ = syscall.Kill(pid, syscall.SIGHUP)
 			}
-			if !hungUp[p.PID] {
-				_ = syscall.Kill(p.PID, syscall.SIGHUP)
-			}
-			hungUp[p.PID], gone = true, false
+			hungUp[pid] = true
 		}
-		return gone
+		return len(pids) == 0
 	})
 }
 
@@ -96,5 +89,6 @@ func measureRunning(m *machine, c contender) {
 	printTable(fmt.Sprintf("%d running projects behind %s, without claude itself", count, c.name),
 		[]any{"memory for each (PSS)", megabytes(memory)},
 		[]any{"idle CPU in all, with a viewer of each", percent(watched)},
-		[]any{"idle CPU in all, with one viewer", percent(m.load(idlePeriod, m.besideProgram()...))})
+		[]any{"idle CPU in all, with one viewer", percent(m.load(fullCycle, m.besideProgram()...))},
+		[]any{"for comparison, each claude (PSS)", megabytes(m.pss(m.programs()...) / count)})
 }

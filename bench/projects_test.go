@@ -33,9 +33,12 @@ func BenchmarkProjects(b *testing.B) {
 			}
 			list, push := repeat(15, func() { a.get("projects") }), a.timeStatePush(viewer)
 			time.Sleep(settling)
-			pids := a.besideProgram()
+			pids, period := a.besideProgram(), idlePeriod
+			if running > 1 {
+				period = fullCycle
+			}
 			table = append(table, []any{
-				count, running, list, push, megabytes(a.pss(a.server.Process.Pid)), megabytes(a.pss(pids...)), percent(a.load(idlePeriod, pids...)),
+				count, running, list, push, megabytes(a.pss(a.server.Process.Pid)), megabytes(a.pss(pids...)), percent(a.load(period, pids...)),
 			})
 		}
 		must(b, a.KillAll())

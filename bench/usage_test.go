@@ -13,6 +13,8 @@ const (
 	settling = 15 * time.Second
 	// idlePeriod holds two of a resting keeper's looks.
 	idlePeriod = 20 * time.Second
+	// fullCycle also holds the collection that Go forces on each process, which counts among many keepers.
+	fullCycle = 2 * time.Minute
 )
 
 // besideProgram gives the processes of Recoil, ttyd and tmux.
@@ -22,6 +24,18 @@ func (m *machine) besideProgram() (pids []int) {
 	for _, p := range processes {
 		program, _, _ := strings.Cut(p.Command, " ")
 		if name := filepath.Base(program); program == m.recoil || name == "ttyd" || name == "tmux" {
+			pids = append(pids, p.PID)
+		}
+	}
+	return pids
+}
+
+// programs gives the processes of the program itself.
+func (m *machine) programs() (pids []int) {
+	processes, err := m.Processes()
+	must(m.b, err)
+	for _, p := range processes {
+		if strings.HasPrefix(p.Command, m.program) {
 			pids = append(pids, p.PID)
 		}
 	}
