@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"flag"
 	"regexp"
 	"strings"
@@ -15,66 +16,57 @@ var chaosSabotage = flag.Bool("chaos.sabotage", false, "run the fault campaign o
 
 // sabotage is a mistake that the campaign must catch. It exists only in a build of its own.
 type sabotage struct {
-	name, file string
-	// edits are pairs of a text in the file and its replacement.
-	edits []string
+	name string
 	// complaint matches the failure that shows this very mistake.
 	complaint string
+	edits     []edit
 }
 
+type edit struct{ file, text, replacement string }
+
 var sabotages = []sabotage{
-	{
-		"the vault never appends", "internal/vault/cursor.go",
-		[]string{"next.Copied, err = appendRecords(kept, live, old.Copied)", "next.Copied, err = live.Size, nil"},
-		`the vault lacks \S+`,
-	},
-	{
-		"the vault leaves a short transcript as it is", "internal/vault/restore.go",
-		[]string{"m.lacking == 0 && m.foreign == 0 && !m.Damaged && !m.broken && endsInNewline(live)", "m.foreign == 0"},
-		`resumed without \S+|conversation_lost`,
-	},
-	{
-		"a project's locks exclude nobody", "internal/statefile/lock.go",
+	{"the vault never appends", `the vault lacks \S+`, []edit{
+		{"internal/vault/cursor.go", "next.Copied, err = appendRecords(kept, live, old.Copied)", "next.Copied, err = live.Size, nil"},
+	}},
+	{"the vault leaves a short transcript as it is", `resumed without \S+|conversation_lost`, []edit{
+		{"internal/vault/restore.go", "m.lacking == 0 && m.foreign == 0 && !m.Damaged && !m.broken && endsInNewline(live)", "m.foreign == 0"},
+	}},
+	{"a project's locks exclude nobody", `has \d claudes at once`, []edit{
+		{"internal/statefile/lock.go", "err = flock(file, unix.LOCK_EX)", `how := unix.LOCK_EX
+			if kind := filepath.Ext(path); kind == ".start" || kind == ".keeper" { how = unix.LOCK_SH }
+			err = flock(file, how)`},
 		// A keeper still shows as alive, so only a race can tell.
-		[]string{
-			"err = flock(file, unix.LOCK_EX)", `how := unix.LOCK_EX
-				if kind := filepath.Ext(path); kind == ".start" || kind == ".keeper" { how = unix.LOCK_SH }
-				err = flock(file, how)`,
-			"flock(file, unix.LOCK_SH), unix.EWOULDBLOCK", "flock(file, unix.LOCK_EX), unix.EWOULDBLOCK",
-		},
-		`has \d claudes at once`,
-	},
-	{
-		"search ignores the project", "internal/console/history.go",
-		[]string{`	if slug != "" {` + "\n		holdings, err := c.Holdings(slug)", "	if false {\n		holdings, err := c.Holdings(slug)"},
-		`saw another project's text in .*`,
-	},
-	{
-		"a dead keeper's processes are left", "internal/keeper/bury.go",
-		[]string{"if record.Boot == proc.Boot() {", `if proc.Boot() == "" {`},
-		`a process has leaked|claudes at once|open_elsewhere`,
-	},
-	{
-		"a lost socket stays open", "internal/unixsock/unixsock.go",
-		[]string{"_ = s.listener.Close()", ""},
-		`leaks: it has .*`,
-	},
+		{"internal/statefile/lock.go", "flock(file, unix.LOCK_SH), unix.EWOULDBLOCK", "flock(file, unix.LOCK_EX), unix.EWOULDBLOCK"},
+		// Else the later keeper would end the earlier one as a dead predecessor, which fails the campaign in another way.
+		{"internal/keeper/keeper.go", "err := Bury(dir, slug);", "err := ctx.Err();"},
+	}},
+	{"search ignores the project", `saw another project's text in .*`, []edit{
+		{"internal/console/history.go", "if slug != \"\" {\n\t\tholdings, err := c.Holdings(slug)", "if false {\n\t\tholdings, err := c.Holdings(slug)"},
+	}},
+	{"a dead keeper's processes are left", `a process has leaked|claudes at once|open_elsewhere`, []edit{
+		{"internal/keeper/bury.go", "if record.Boot == proc.Boot() {", `if proc.Boot() == "" {`},
+	}},
+	{"a lost socket stays open", `leaks: it has .*`, []edit{
+		{"internal/unixsock/unixsock.go", "_ = s.listener.Close()", ""},
+	}},
 }
 
 // Without its flag this only checks that each sabotage still fits the code.
 func TestChaosCatchesSabotage(t *testing.T) {
 	for _, s := range sabotages {
 		t.Run(s.name, func(t *testing.T) {
-			source := readFile(t, "../"+s.file)
-			for i := 0; i < len(s.edits); i += 2 {
-				want(t, "the count of "+s.edits[i], strings.Count(source, s.edits[i]), 1)
+			texts := map[string]string{}
+			for _, e := range s.edits {
+				source := cmp.Or(texts[e.file], readFile(t, "../"+e.file))
+				want(t, "the count of "+e.text, strings.Count(source, e.text), 1)
+				texts[e.file] = strings.Replace(source, e.text, e.replacement, 1)
 			}
 			if !*chaosSabotage {
 				return
 			}
 			testkit.Claude(t)
 			t.Parallel()
-			binary := buildForChaos(t, strings.ReplaceAll(s.name, " ", "-"), map[string]string{s.file: strings.NewReplacer(s.edits...).Replace(source)})
+			binary := buildForChaos(t, strings.ReplaceAll(s.name, " ", "-"), texts)
 			_, output, err := round{Seed: *chaosSeed, Faults: faultsPerRound, Binary: binary}.run(t)
 			complaint := regexp.MustCompile(`.*(` + s.complaint + `)`).FindString(output)
 			if err == nil || complaint == "" {
