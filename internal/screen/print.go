@@ -62,7 +62,9 @@ func (s *Screen) place(char rune) bool {
 		return s.combine(char)
 	}
 	if s.x+width > s.columns && !s.makeRoom(width) {
-		s.lastWidth = 0
+		if s.lastWidth != 0 { // Any sequence makes viewers, too, forget the character before.
+			s.effects.Output, s.lastWidth = s.pen.appendSGR(s.effects.Output), 0
+		}
 		return false
 	}
 	if s.modes.has(insert) {
