@@ -51,7 +51,7 @@ test: test-go test-web test-browser
 
 # End-to-end tests mostly wait for other processes, so more can run than there are cores.
 test-go: setup
-	RECOIL_TEST_ALL=1 go test -race -count=1 -parallel 4 ./...
+	RECOIL_TEST_ALL=1 go test -race -count=1 -parallel 6 ./...
 
 test-web: $(WEB_PACKAGES)
 	cd web && npm test
