@@ -128,7 +128,8 @@ func (c *Console) carryOver(ctx context.Context, slug string, conversations []ca
 // whileStopped keeps every other start out from the stop to the next start.
 func (c *Console) whileStopped(ctx context.Context, slug string, change Change, apply func(context.Context, string) error) (Particulars, error) {
 	return c.exclusively(ctx, slug, func(ctx context.Context, slug string) (run.Status, error) {
-		before := c.statusToActOn(ctx, slug)
+		c.Keeper(slug).AwaitSocket(ctx)
+		before := c.status(ctx, slug)
 		if err := c.checkOutside(slug); err != nil {
 			return before, err
 		}

@@ -140,15 +140,6 @@ func (c *Console) stop(ctx context.Context, slug string) error {
 	return run.File(c.Dir, slug).Write(run.Record{Status: run.EndedByStop, LastOutput: record.LastOutput})
 }
 
-// statusToActOn waits for a keeper to mend a vanished socket, until when it would only seem to be starting.
-func (c *Console) statusToActOn(ctx context.Context, slug string) run.Status {
-	await(ctx, func(context.Context) bool {
-		_, err := os.Stat(c.Dir.KeeperSocket(slug))
-		return err == nil || !c.Keeper(slug).Alive()
-	})
-	return c.status(ctx, slug)
-}
-
 // await polls until done, and reports false if that takes longer than a keeper may.
 func await(ctx context.Context, done func(context.Context) bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, keeperPatience)

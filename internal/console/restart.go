@@ -14,7 +14,8 @@ func (c *Console) Restart(ctx context.Context, slug string, change Change) (Part
 		return c.whileStopped(ctx, slug, change, func(context.Context, string) error { return nil })
 	}
 	return c.exclusively(ctx, slug, func(ctx context.Context, slug string) (run.Status, error) {
-		if status := c.statusToActOn(ctx, slug); !status.State.Live() || status.Ending {
+		c.Keeper(slug).AwaitSocket(ctx)
+		if status := c.status(ctx, slug); !status.State.Live() || status.Ending {
 			return c.start(ctx, slug, false)
 		}
 		err := c.Keeper(slug).AskToRestart(ctx)

@@ -36,6 +36,7 @@ func checkSockets(ctx context.Context, dir home.Dir) (found Findings) {
 	}
 	for _, slug := range dir.KeeperLockSlugs() {
 		keeper := client.Keeper{Dir: dir, Slug: slug}
+		keeper.AwaitSocket(ctx)
 		ask := func(ctx context.Context) error { _, err := keeper.Status(ctx); return err }
 		if keeper.Alive() && !answers(dir.KeeperSocket(slug), ask) && keeper.Alive() {
 			found.add(Problem, slug, "its keeper runs, but does not answer on "+dir.KeeperSocket(slug),
