@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/recoil-console/recoil/internal/catalog"
+	"github.com/recoil-console/recoil/internal/config"
 )
 
 // VaultUse is how much of a project the vault holds.
@@ -25,13 +26,15 @@ func (c *Console) Holdings(slug string) (*catalog.Holdings, error) {
 
 // Vault measures a project's vault.
 func (c *Console) Vault(_ context.Context, slug string) (VaultUse, error) {
-	if _, err := c.Find(slug); err != nil {
-		return VaultUse{}, err
-	}
-	shelf, err := catalog.OpenShelf(c.Dir, slug)
+	p, err := c.Find(slug)
 	if err != nil {
 		return VaultUse{}, err
 	}
+	settings, err := config.Load(c.Dir)
+	if err != nil {
+		return VaultUse{}, err
+	}
+	shelf := catalog.ShelfOf(c.Dir, settings, p)
 	return VaultUse{!shelf.Vault.Off, shelf.Vault.Size(), c.Dir.Vault(shelf.Slug)}, nil
 }
 
