@@ -18,24 +18,24 @@ const (
 )
 
 // besideProgram gives the processes of Recoil, ttyd and tmux.
-func (m *machine) besideProgram() (pids []int) {
-	processes, err := m.Processes()
-	must(m.b, err)
-	for _, p := range processes {
-		program, _, _ := strings.Cut(p.Command, " ")
-		if name := filepath.Base(program); program == m.recoil || name == "ttyd" || name == "tmux" {
-			pids = append(pids, p.PID)
-		}
-	}
-	return pids
+func (m *machine) besideProgram() []int {
+	return m.pidsWhere(func(command string) bool {
+		program, _, _ := strings.Cut(command, " ")
+		name := filepath.Base(program)
+		return program == m.recoil || name == "ttyd" || name == "tmux"
+	})
 }
 
 // programs gives the processes of the program itself.
-func (m *machine) programs() (pids []int) {
+func (m *machine) programs() []int {
+	return m.pidsWhere(func(command string) bool { return strings.HasPrefix(command, m.program) })
+}
+
+func (m *machine) pidsWhere(wanted func(command string) bool) (pids []int) {
 	processes, err := m.Processes()
 	must(m.b, err)
 	for _, p := range processes {
-		if strings.HasPrefix(p.Command, m.program) {
+		if wanted(p.Command) {
 			pids = append(pids, p.PID)
 		}
 	}
