@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/recoil-console/recoil/internal/home"
 	"github.com/recoil-console/recoil/internal/testkit"
@@ -104,18 +105,34 @@ func TestKilledKeeperIsBuriedWithoutItsRecord(t *testing.T) {
 }
 
 func TestLostRecordOfAnOrderlyEndLeavesAnEditAlone(t *testing.T) {
-	m := newMachine(t)
-	p := m.Add("tartarus")
-	v := p.Open()
-	old := v.Chat("old words").SessionID
-	v.Clear()
-	v.Chat("new words")
-	v.Submit("/exit")
-	p.Ends("stopped", "exited")
-	p.Bind(old)
-	must(t, os.Remove(m.Path("state/projects/tartarus/run.json")))
+	for name, c := range map[string]struct{ damaged, logStays bool }{
+		"deleted": {},
+		"damaged": {damaged: true},
+		"deleted, beside the hook log that an older keeper leaves": {logStays: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			p := m.Add("tartarus")
+			v := p.Open()
+			old := v.Chat("old words").SessionID
+			v.Clear()
+			v.Chat("new words")
+			record, log := m.Path("state/projects/tartarus/run.json"), m.Path("state/projects/tartarus/session-starts.jsonl")
+			logged := readFile(t, log)
+			v.Submit("/exit")
+			p.Ends("stopped", "exited")
+			p.Bind(old)
+			must(t, os.Remove(record))
+			if c.damaged {
+				writeFile(t, record, "{")
+			}
+			if c.logStays {
+				writeFile(t, log, logged)
+			}
 
-	p.Open().Remembers("old words")
+			p.Open().Remembers("old words")
+		})
+	}
 }
 
 func TestDamagedRegistryCostsARunningProjectNothing(t *testing.T) {
@@ -194,23 +211,6 @@ func TestFirstStartSparesAnotherRunThatBorrowsItsName(t *testing.T) {
 	want(t, "the first project's program", first.Info().PID, before)
 }
 
-func TestOldHookLogWithoutARecordLeavesAnEditAlone(t *testing.T) {
-	m := newMachine(t)
-	p := m.Add("tartarus")
-	v := p.Open()
-	old := v.Chat("old words").SessionID
-	v.Clear()
-	v.Chat("new words")
-	path := m.Path("state/projects/tartarus/session-starts.jsonl")
-	log := readFile(t, path)
-	p.Stop()
-	writeFile(t, path, log) // As older keepers leave it.
-	p.Bind(old)
-	must(t, os.Remove(m.Path("state/projects/tartarus/run.json")))
-
-	p.Open().Remembers("old words")
-}
-
 func TestCommandsWaitForAVanishedSocket(t *testing.T) {
 	p, program := newStandIn(t)
 	program.Print("\x1b]7501;state=working\a")
@@ -220,4 +220,15 @@ func TestCommandsWaitForAVanishedSocket(t *testing.T) {
 	p.m.Refuses([]string{"new", p.Slug}, "interrupt")
 	must(t, os.Remove(home.Dir(p.m.Path("")).KeeperSocket(p.Slug)))
 	p.m.Server().Post(p.route("/restart"), "")
+}
+
+func TestDoctorWaitsForARestingKeeperToMendItsSocket(t *testing.T) {
+	p, _ := newStandIn(t)
+	keeper := p.m.Keepers()[0]
+	must(t, syscall.Kill(keeper, syscall.SIGSTOP))
+	must(t, os.Remove(home.Dir(p.m.Path("")).KeeperSocket(p.Slug)))
+	// The fault is a rest that outlasts the doctor's patience for an answer.
+	defer time.AfterFunc(7*time.Second, func() { _ = syscall.Kill(keeper, syscall.SIGCONT) }).Stop()
+
+	wantText(t, "the report", p.m.Try("doctor").Stdout, "in use, and none stale")
 }

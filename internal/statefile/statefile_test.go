@@ -148,8 +148,11 @@ func TestBurstOfDamageKeepsTheNewestVersions(t *testing.T) {
 		must(t, err)
 	}
 	kept, _ := filepath.Glob(path + asideMark + "*")
+	if len(kept) != maxAsides {
+		t.Fatalf("%d are kept", len(kept))
+	}
 	for i, aside := range kept {
-		if got := int(content(aside)[0]); len(kept) != maxAsides || got != versions-maxAsides+i {
+		if got := int(content(aside)[0]); got != versions-maxAsides+i {
 			t.Errorf("of %d kept, %s holds version %d", len(kept), aside, got)
 		}
 	}
